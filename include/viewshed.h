@@ -521,7 +521,7 @@ Result vs_call_(Result (*call)(Launcher *, const vs_launch_info *), Launcher *la
 }
 
 #define VS_WHERE(where) vs_where_(where)
-#define VS_TYPE_OF(type) vs_type_of_<std::remove_cv<type>::type>()
+#define VS_TYPE_OF(type) vs_type_of_<std::remove_cv_t<type>>()
 #define VS_CALL_(call, launcher, function, ...)                                                    \
     vs_call_(call, launcher, function, #function, __FILE__, __LINE__, {__VA_ARGS__})
 

@@ -1,0 +1,1 @@
+viewshed_add_subfolders()

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+viewshed_select_sources(sources)
+add_library(examples_common STATIC ${sources})
+target_include_directories(examples_common PUBLIC ..)
+target_link_libraries(examples_common PUBLIC viewshed_headers m $<TARGET_NAME_IF_EXISTS:viewshed>)

@@ -1,19 +1,19 @@
 #include "bench.h"
 
 #include "child.h"
+#include "machine.h"
 #include "results.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 #include <getopt.h>
-#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, QUICK_ROUNDS = 3, FULL_ROUNDS = 5, MAX_ROUNDS = 1000 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, QUICK_ROUNDS = 3, FULL_ROUNDS = 5, MAX_ROUNDS = 1000 };
 
 static const char usage[] =
     "  --quick            the main cases only, briefly\n"
@@ -27,7 +27,7 @@ static const char usage[] =
 static struct {
     bool quick, csv, list;
     const char *cases, *systems, *run;
-    int rounds, cores;
+    int rounds;
     bench_entry *entries;
     size_t count;
 } suite;
@@ -35,14 +35,6 @@ static struct {
 /* ---- Tools for a measurement ---- */
 
 bool bench_quick(void) { return suite.quick; }
-
-int bench_cores(void) { return suite.cores; }
-
-double bench_now_us(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
-}
 
 void bench_fail(const char *format, ...) {
     va_list arguments;
@@ -54,13 +46,18 @@ void bench_fail(const char *format, ...) {
     _Exit(EXIT_FAILURE); /* without flushing the samples of a run that went wrong */
 }
 
-void *bench_allocate(size_t count, size_t size) {
+static void *allocate(size_t count, size_t size, size_t alignment) {
     size_t bytes = 0;
     void *memory = NULL;
-    if (__builtin_mul_overflow(count, size, &bytes) || posix_memalign(&memory, CACHE_LINE, bytes))
+    if (__builtin_mul_overflow(count, size, &bytes) || posix_memalign(&memory, alignment, bytes))
         bench_fail("out of memory for %zu elements of %zu bytes", count, size);
+    if (alignment == HUGE_PAGE) madvise(memory, bytes, MADV_HUGEPAGE);
     return memset(memory, 0, bytes);
 }
+
+void *bench_allocate(size_t count, size_t size) { return allocate(count, size, CACHE_LINE); }
+
+void *bench_allocate_huge(size_t count, size_t size) { return allocate(count, size, HUGE_PAGE); }
 
 /* ---- Flags and entries ---- */
 
@@ -70,18 +67,6 @@ static int parse_rounds(const char *text) {
     if (*end != '\0' || rounds < 1 || rounds > MAX_ROUNDS)
         bench_fail("--rounds takes a number from 1 to %d, not '%s'", MAX_ROUNDS, text);
     return (int)rounds;
-}
-
-/* A child inherits the count, as OpenMP or MPI may bind it to one core before main. */
-static int count_cores(void) {
-    const char *inherited = getenv("BENCH_CORES");
-    if (inherited != NULL) return (int)strtol(inherited, NULL, 10);
-    cpu_set_t allowed;
-    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    char text[16];
-    snprintf(text, sizeof text, "%d", cores);
-    setenv("BENCH_CORES", text, 1);
-    return cores;
 }
 
 void bench_start(int argc, char **argv) {
@@ -110,7 +95,7 @@ void bench_start(int argc, char **argv) {
         }
     }
     if (optind < argc) bench_fail("unexpected '%s'; --help lists the flags", argv[optind]);
-    suite.cores = count_cores();
+    machine_survey();
 }
 
 static void *copy_of(const void *bytes, size_t size) {

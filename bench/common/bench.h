@@ -50,6 +50,9 @@ double bench_now_us(void);
 /* The CPUs that the benchmark was given, whatever this process is bound to. */
 int bench_cores(void);
 
+/* A fixed amount of arithmetic, the same in every process of a run, that takes about this long. */
+void bench_work(double microseconds);
+
 /* One sample for the entry's own row, or for another row that the same run yields. */
 void bench_record(double value);
 void bench_record_as(const char *name, const char *system, double value, const char *unit);
@@ -63,6 +66,9 @@ _Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf,
 
 /* Zeroed memory, aligned to a cache line, to be freed with free. Fails if there is none. */
 void *bench_allocate(size_t count, size_t size);
+
+/* The same on huge pages, where the system grants them. */
+void *bench_allocate_huge(size_t count, size_t size);
 
 /* Sorts the values. */
 double bench_median(double *values, size_t count);

@@ -1,0 +1,5 @@
+if(TARGET deps::mpi AND TARGET viewshed)
+  viewshed_add_benchmark(exchange
+    SOURCES main.c kernels.c with_viewshed.c with_mpi.c
+    LIBRARIES deps::mpi)
+endif()

@@ -1,0 +1,41 @@
+/* Errors, and the guard that they unwind to.
+ *
+ * Code below the public API does not return statuses. It raises, and control goes back to the
+ * guard that the public call set up. That is safe because checks come before changes, and because
+ * all memory belongs to a heap that is freed whole. */
+#ifndef VS_BASE_ERROR_H
+#define VS_BASE_ERROR_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <viewshed.h>
+
+#define VS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define VS_COLD __attribute__((cold, noinline))
+#define VS_LEAST(a, b) ((a) < (b) ? (a) : (b))
+#define VS_MOST(a, b) ((a) > (b) ? (a) : (b))
+
+enum { VS_MESSAGE_SIZE = 492, VS_NAME_SIZE = 64 };
+
+/* Plain bytes, so that ranks can send it. Failures are ordered by launch, then by piece. */
+typedef struct vs_failure {
+    uint64_t launch;
+    int64_t piece;
+    vs_status status;
+    char message[VS_MESSAGE_SIZE];
+} vs_failure;
+
+typedef struct vs_guard {
+    jmp_buf escape;
+    struct vs_guard *outer;
+    vs_failure failure;
+} vs_guard;
+
+void vs__describe(vs_failure *failure, vs_status status, const char *format, ...) VS_PRINTF(3, 4);
+void vs__describe_list(vs_failure *failure, vs_status status, const char *format, va_list values)
+    VS_PRINTF(3, 0);
+
+/* Replaces `earliest` by `other` if that is a failure and comes first. */
+void vs__keep_earliest(vs_failure *earliest, const vs_failure *other);
+
+#endif

@@ -1,0 +1,154 @@
+/* Intersection, difference and union, by one sweep along each axis in turn. */
+#include "geometry/memo.h"
+
+/* Some consecutive boxes of a set that agree on all axes before the one being swept. */
+typedef struct slice {
+    const vs_set *set;
+    size_t first, last;
+} slice;
+
+typedef struct sweep {
+    vs_geometry *geometry;
+    vs_set_operation operation;
+    int dims;
+    vs_range box[VS_MAX_DIMS]; /* the bands that the sweep is inside */
+} sweep;
+
+static bool keeps(vs_set_operation operation, bool in_a, bool in_b) {
+    if (operation == VS_INTERSECT) return in_a && in_b;
+    return operation == VS_UNITE ? in_a || in_b : in_a && !in_b;
+}
+
+static inline vs_range next_range(slice boxes, int dims, int axis) {
+    if (boxes.first == boxes.last) return (vs_range){INT64_MAX, INT64_MAX};
+    return boxes.set->ranges[boxes.first * (size_t)dims + (size_t)axis];
+}
+
+/* Drops the boxes that end at or before `coordinate`. */
+static inline void advance(slice *boxes, int dims, int axis, int64_t coordinate) {
+    if (next_range(*boxes, dims, axis).hi > coordinate) return;
+    boxes->first++;
+    if (next_range(*boxes, dims, axis).hi > coordinate) return;
+    boxes->first = vs__set_seek(boxes->set, boxes->first, boxes->last, axis, coordinate);
+}
+
+static slice band_of(slice boxes, int dims, int axis, bool inside) {
+    slice rest = boxes;
+    if (inside) advance(&rest, dims, axis, next_range(boxes, dims, axis).hi);
+    return (slice){boxes.set, boxes.first, rest.first};
+}
+
+/* Joins the band just written, from `start`, to the one before it if they touch and are alike. */
+static inline bool coalesce(vs_ranges *out, size_t dims, size_t axis, size_t before, size_t start) {
+    vs_range *older = out->items + before, *newer = out->items + start;
+    size_t length = start - before;
+    if (length != out->count - start || older[axis].hi != newer[axis].lo) return false;
+    for (size_t box = 0; box < length; box += dims)
+        for (size_t inner = box + axis + 1; inner < box + dims; inner++)
+            if (older[inner].lo != newer[inner].lo || older[inner].hi != newer[inner].hi)
+                return false;
+    for (size_t box = 0; box < length; box += dims) older[box + axis].hi = newer[axis].hi;
+    out->count = start;
+    return true;
+}
+
+static inline void emit(sweep *state, int dims) {
+    vs_ranges *out = &state->geometry->scratch;
+    VS_RESERVE(state->geometry->heap, *out, (size_t)dims);
+    for (int axis = 0; axis < dims; axis++) out->items[out->count++] = state->box[axis];
+}
+
+static void sweep_inner(sweep *state, int axis, slice a, slice b);
+
+/* Inlined twice, so that 1-D sets, the only ones with millions of boxes, get a loop to themselves.
+ */
+__attribute__((always_inline)) static inline void sweep_axis(sweep *state, int dims, int axis,
+                                                             slice a, slice b) {
+    vs_ranges *out = &state->geometry->scratch;
+    size_t before = out->count;
+    for (int64_t at = INT64_MIN;;) {
+        /* Jump to where the result can next have a point. */
+        int64_t next_a = next_range(a, dims, axis).lo, next_b = next_range(b, dims, axis).lo;
+        int64_t next = state->operation == VS_INTERSECT ? VS_MOST(next_a, next_b)
+                       : state->operation == VS_UNITE   ? VS_LEAST(next_a, next_b)
+                                                        : next_a;
+        if (next == INT64_MAX) return;
+        at = VS_MOST(at, next);
+        advance(&a, dims, axis, at);
+        advance(&b, dims, axis, at);
+
+        vs_range of_a = next_range(a, dims, axis), of_b = next_range(b, dims, axis);
+        bool in_a = of_a.lo <= at, in_b = of_b.lo <= at;
+        int64_t end = VS_LEAST(in_a ? of_a.hi : of_a.lo, in_b ? of_b.hi : of_b.lo);
+        if (end == INT64_MAX) return;
+        size_t start = out->count;
+        state->box[axis] = (vs_range){at, end};
+        if (axis < dims - 1)
+            sweep_inner(state, axis + 1, band_of(a, dims, axis, in_a),
+                        band_of(b, dims, axis, in_b));
+        else if (keeps(state->operation, in_a, in_b))
+            emit(state, dims);
+        if (out->count > start && !coalesce(out, (size_t)dims, (size_t)axis, before, start))
+            before = start;
+        at = end;
+        advance(&a, dims, axis, at);
+        advance(&b, dims, axis, at);
+    }
+}
+
+static void sweep_inner(sweep *state, int axis, slice a, slice b) {
+    sweep_axis(state, state->dims, axis, a, b);
+}
+
+static vs_set *combine(vs_geometry *geometry, vs_set_operation operation, vs_set *a, vs_set *b) {
+    sweep state = {.geometry = geometry, .operation = operation, .dims = a->dims};
+    slice all_a = {a, 0, a->count}, all_b = {b, 0, b->count};
+    geometry->scratch.count = 0;
+    if (a->dims == 1)
+        sweep_axis(&state, 1, 0, all_a, all_b);
+    else
+        sweep_inner(&state, 0, all_a, all_b);
+    return vs__set_from_bands(geometry, a->dims, geometry->scratch.items,
+                              geometry->scratch.count / (size_t)a->dims);
+}
+
+static bool box_covers(const vs_set *outer, const vs_set *inner) {
+    return outer->count == 1 && vs__ranges_cover(outer->bounds, inner->bounds, inner->dims);
+}
+
+static vs_set *commuting(vs_geometry *geometry, vs_set_operation operation, vs_set *a, vs_set *b) {
+    return vs__set_recall(geometry, operation, a->id < b->id ? a : b, a->id < b->id ? b : a,
+                          combine);
+}
+
+vs_set *vs__set_intersect(vs_geometry *geometry, vs_set *a, vs_set *b) {
+    if (a == b) return a;
+    if (!a || !b || !vs__ranges_meet(a->bounds, b->bounds, a->dims)) return NULL;
+    if (box_covers(a, b)) return b;
+    if (box_covers(b, a)) return a;
+    if (a->count > 1 || b->count > 1) return commuting(geometry, VS_INTERSECT, a, b);
+    vs_range box[VS_MAX_DIMS];
+    for (int axis = 0; axis < a->dims; axis++)
+        box[axis] = (vs_range){VS_MOST(a->bounds[axis].lo, b->bounds[axis].lo),
+                               VS_LEAST(a->bounds[axis].hi, b->bounds[axis].hi)};
+    return vs__set_from_bands(geometry, a->dims, box, 1);
+}
+
+vs_set *vs__set_subtract(vs_geometry *geometry, vs_set *a, vs_set *b) {
+    if (!a || !b || !vs__ranges_meet(a->bounds, b->bounds, a->dims)) return a;
+    if (a == b || box_covers(b, a)) return NULL;
+    return vs__set_recall(geometry, VS_SUBTRACT, a, b, combine);
+}
+
+vs_set *vs__set_unite(vs_geometry *geometry, vs_set *a, vs_set *b) {
+    if (!a || a == b || (b && box_covers(b, a))) return b;
+    if (!b || box_covers(a, b)) return a;
+    return commuting(geometry, VS_UNITE, a, b);
+}
+
+vs_set *vs__set_unite_all(vs_geometry *geometry, vs_set *const *sets, size_t count) {
+    if (count <= 1) return count ? sets[0] : NULL;
+    vs_set *lower = vs__set_unite_all(geometry, sets, count / 2);
+    return vs__set_unite(geometry, lower,
+                         vs__set_unite_all(geometry, sets + count / 2, count - count / 2));
+}

@@ -1,0 +1,33 @@
+/* A set's points in ascending order: walking them, and counting along them. */
+#ifndef VS_GEOMETRY_ORDER_H
+#define VS_GEOMETRY_ORDER_H
+
+#include "geometry/set.h"
+
+/* A walk over a set's rows, its runs along the last axis. Any thread may walk a set:
+ *
+ *     for (vs_rows row = vs__rows(set); vs__next_row(&row);) use(row.start, row.length); */
+typedef struct vs_rows {
+    int64_t start[VS_MAX_DIMS], length;
+    const vs_set *set;
+    size_t box;                   /* the one after the current row's */
+    size_t band[VS_MAX_DIMS - 1]; /* the first box of the current band, on each outer axis */
+} vs_rows;
+
+static inline vs_rows vs__rows(const vs_set *set) { return (vs_rows){.set = set}; }
+bool vs__next_row(vs_rows *row);
+
+/* How many of the set's points come before `point`, which need not be one of them. */
+int64_t vs__set_position(vs_geometry *geometry, vs_set *set, const int64_t *point);
+
+/* The points at positions from `first` up to `last`. */
+vs_set *vs__set_slice(vs_geometry *geometry, vs_set *set, int64_t first, int64_t last);
+
+/* The positions of `part`'s points among those of `whole`, as a 1-D set. */
+vs_set *vs__set_positions(vs_geometry *geometry, vs_set *part, vs_set *whole);
+
+/* Lists a scattered 1-D set's points in `offsets`, which is faster to walk than short runs. Call it
+ * before other threads see the set. */
+void vs__set_flatten(vs_geometry *geometry, vs_set *set);
+
+#endif

@@ -1,0 +1,119 @@
+/* Where sets live: interning, remembered results, and collection. */
+#include "geometry/memo.h"
+
+typedef struct vs_result {
+    vs_set *a, *b, *value;
+    vs_set_operation operation;
+    bool used; /* since the last collection */
+} vs_result;
+
+static size_t range_bytes(int dims, size_t count) {
+    return count * (size_t)dims * sizeof(vs_range);
+}
+
+static void measure(vs_set *set) {
+    memcpy(set->bounds, set->ranges, range_bytes(set->dims, 1));
+    for (size_t i = 0; i < set->count; i++) {
+        const vs_range *box = set->ranges + i * (size_t)set->dims;
+        int64_t volume = 1;
+        for (int axis = 0; axis < set->dims; axis++) volume *= box[axis].hi - box[axis].lo;
+        set->volume += volume;
+        vs__ranges_include(set->bounds, box, set->dims);
+    }
+}
+
+static void intern(vs_geometry *geometry, vs_set *set) {
+    set->same_hash = vs__map_get(&geometry->interned, set->hash);
+    vs__map_put(geometry->heap, &geometry->interned, set->hash, set);
+}
+
+vs_set *vs__set_from_bands(vs_geometry *geometry, int dims, const vs_range *ranges, size_t count) {
+    if (count == 0) return NULL;
+    size_t bytes = range_bytes(dims, count);
+    uint64_t hash = vs__hash(ranges, bytes);
+    vs_set *set = vs__map_get(&geometry->interned, hash);
+    for (; set; set = set->same_hash)
+        if (set->dims == dims && set->count == count && !memcmp(set->ranges, ranges, bytes))
+            return set;
+
+    set = vs__allocate(geometry->heap, sizeof *set + bytes);
+    *set = (vs_set){.dims = dims, .count = count, .id = ++geometry->last_id, .hash = hash};
+    memcpy(set->ranges, ranges, bytes);
+    measure(set);
+    intern(geometry, set);
+    VS_PUSH(geometry->heap, geometry->sets, set);
+    geometry->new_bytes += sizeof *set + bytes;
+    return set;
+}
+
+static uint64_t result_key(vs_set_operation operation, const vs_set *a, const vs_set *b) {
+    return vs__mix(vs__mix(0, a->id * 4 + operation), b->id);
+}
+
+vs_set *vs__set_recall(vs_geometry *geometry, vs_set_operation operation, vs_set *a, vs_set *b,
+                       vs_set_function compute) {
+    uint64_t key = result_key(operation, a, b);
+    vs_result *result = vs__map_get(&geometry->remembered, key);
+    if (result && result->a == a && result->b == b && result->operation == operation) {
+        result->used = true;
+        return result->value;
+    }
+    vs_set *value = compute(geometry, operation, a, b);
+    result = vs__allocate(geometry->heap, sizeof *result);
+    *result = (vs_result){a, b, value, operation, true};
+    VS_PUSH(geometry->heap, geometry->results, result);
+    vs__map_put(geometry->heap, &geometry->remembered, key, result);
+    geometry->new_bytes += sizeof *result + 2 * sizeof(vs_map_slot);
+    return value;
+}
+
+static bool wanted(const vs_set *set) { return set->references > 0 || set->marked; }
+
+/* A result stays, and keeps its value, if it was used lately and can be asked for again. Operands
+ * are older than their results, so one pass follows whole chains. */
+static void collect_results(vs_geometry *geometry) {
+    size_t kept = 0;
+    vs__map_discard(geometry->heap, &geometry->remembered);
+    VS_EACH (vs_result *, each, geometry->results) {
+        vs_result *result = *each;
+        if (!result->used || !wanted(result->a) || !wanted(result->b)) {
+            VS_DELETE(geometry->heap, result);
+            continue;
+        }
+        result->used = false;
+        if (result->value) result->value->marked = true;
+        geometry->results.items[kept++] = result;
+        vs__map_put(geometry->heap, &geometry->remembered,
+                    result_key(result->operation, result->a, result->b), result);
+    }
+    geometry->results.count = kept;
+    geometry->live_bytes = kept * (sizeof(vs_result) + 2 * sizeof(vs_map_slot));
+}
+
+static void collect_sets(vs_geometry *geometry) {
+    vs_heap *heap = geometry->heap;
+    size_t kept = 0;
+    vs__map_discard(heap, &geometry->interned);
+    VS_EACH (vs_set *, each, geometry->sets) {
+        vs_set *set = *each;
+        size_t bytes = sizeof *set + range_bytes(set->dims, set->count);
+        if (!wanted(set)) {
+            vs__free(heap, set->offsets, (size_t)set->volume * sizeof *set->offsets);
+            vs__free(heap, set->before, (set->count + 1) * sizeof *set->before);
+            vs__free(heap, set, bytes);
+            continue;
+        }
+        set->marked = false;
+        geometry->sets.items[kept++] = set;
+        geometry->live_bytes += bytes;
+        intern(geometry, set);
+    }
+    geometry->sets.count = kept;
+}
+
+void vs__geometry_collect(vs_geometry *geometry) {
+    collect_results(geometry);
+    collect_sets(geometry);
+    VS_DISCARD(geometry->heap, geometry->scratch);
+    geometry->new_bytes = 0;
+}

@@ -1,0 +1,154 @@
+#include "regions/partition.h"
+
+#include "regions/formula.h"
+
+enum { FEW_PIECES = 48 };
+
+vs_partition *vs__partition_create(vs_region *parent, vs_partition_kind kind, int64_t count) {
+    vs_forest *forest = parent->forest;
+    vs_answer by_construction = kind == VS_EQUAL || kind == VS_TILES ? VS_YES : VS_UNKNOWN;
+    vs_partition *partition = VS_NEW(forest->heap, vs_partition);
+    *partition = (vs_partition){.forest = forest,
+                                .parent = vs__region_retain(parent),
+                                .kind = kind == VS_SPREAD && forest->ranks == 1 ? VS_LISTED : kind,
+                                .count = count,
+                                .disjoint = by_construction,
+                                .complete = by_construction,
+                                .id = ++forest->last_id,
+                                .references = 1};
+    return partition;
+}
+
+static void free_piece(vs_region *piece) {
+    vs__set_release(piece->points);
+    VS_DELETE(piece->forest->heap, piece);
+}
+
+void vs__partition_release(vs_partition *partition) {
+    if (!partition || --partition->references > 0) return;
+    vs_forest *forest = partition->forest;
+    vs_region *piece;
+    for (size_t at = 0; (piece = vs__map_next(&partition->pieces, &at));)
+        if (piece->partition == partition) free_piece(piece);
+    VS_EACH (vs_region *, replaced, partition->replaced) free_piece(*replaced);
+    vs__map_discard(forest->heap, &partition->pieces);
+    VS_DISCARD(forest->heap, partition->replaced);
+    VS_DISCARD(forest->heap, partition->fetched);
+    vs__index_discard(forest->heap, &partition->index);
+    vs__set_release(partition->cover);
+    vs__set_release(partition->known);
+    vs__placement_release(forest, partition->placement);
+    vs__placement_release(forest, partition->holders);
+    vs__partition_release(partition->source);
+    vs__region_release(partition->parent);
+    VS_DELETE(forest->heap, partition);
+}
+
+static vs_region *add_piece(vs_partition *partition, int64_t piece, vs_set *points, bool partial) {
+    vs_region *parent = partition->parent, *region = VS_NEW(partition->forest->heap, vs_region);
+    *region = (vs_region){.forest = partition->forest,
+                          .points = vs__set_retain(points),
+                          .root = parent->root,
+                          .parent = parent,
+                          .partition = partition,
+                          .piece = piece,
+                          .partial = partial,
+                          .dims = parent->dims,
+                          .depth = parent->depth + 1};
+    vs__map_put(partition->forest->heap, &partition->pieces, (uint64_t)piece, region);
+    return region;
+}
+
+void vs__piece_set(vs_partition *partition, int64_t piece, vs_set *points, bool partial) {
+    vs_region *old = vs__map_get(&partition->pieces, (uint64_t)piece);
+    if (old && old->points == points) {
+        old->partial &= partial;
+        return;
+    }
+    if (old) VS_PUSH(partition->forest->heap, partition->replaced, old);
+    add_piece(partition, piece, points, partial);
+    partition->indexed = false;
+    partition->version++;
+}
+
+void vs__piece_share(vs_partition *partition, int64_t piece, vs_region *region) {
+    vs__map_put(partition->forest->heap, &partition->pieces, (uint64_t)piece, region);
+}
+
+vs_region *vs__piece(vs_partition *partition, int64_t piece) {
+    vs_region *region = vs__map_get(&partition->pieces, (uint64_t)piece);
+    if (region) return region;
+    vs_set *points = NULL;
+    if (partition->kind < VS_LISTED)
+        points = vs__formula_piece(&partition->forest->geometry, partition,
+                                   partition->parent->points, piece);
+    return add_piece(partition, piece, points, partition->kind == VS_SPREAD);
+}
+
+vs_set *vs__piece_points_in(vs_geometry *geometry, const vs_partition *partition, int64_t piece) {
+    if (partition->kind < VS_LISTED)
+        return vs__formula_piece(geometry, partition,
+                                 vs__set_adopt(geometry, partition->parent->points), piece);
+    const vs_region *region = vs__map_get(&partition->pieces, (uint64_t)piece);
+    return region ? vs__set_adopt(geometry, region->points) : NULL;
+}
+
+static void index_pieces(vs_partition *partition) {
+    const vs_map *pieces = &partition->pieces;
+    partition->index.items.count = 0;
+    for (size_t i = 0; i < pieces->capacity; i++) {
+        const vs_region *piece = pieces->slots[i].value;
+        if (!piece) continue;
+        vs__index_add(partition->forest->heap, &partition->index, piece->points,
+                      (int64_t)pieces->slots[i].key, pieces->count <= FEW_PIECES);
+    }
+    partition->indexed = true;
+}
+
+void vs__partition_search(vs_partition *partition, vs_set *points, vs_integers *pieces) {
+    vs_forest *forest = partition->forest;
+    pieces->count = 0;
+    if (partition->kind < VS_LISTED) {
+        vs__formula_search(partition, points, pieces);
+        forest->work++;
+    } else {
+        if (!partition->indexed) index_pieces(partition);
+        forest->work += vs__index_search(forest->heap, &partition->index, points, pieces);
+    }
+    pieces->count = vs__sort_unique((uint64_t *)pieces->items, pieces->count);
+}
+
+/* Pieces are disjoint exactly when their volumes add up to their union's. */
+static void measure(vs_partition *partition) {
+    vs_forest *forest = partition->forest;
+    size_t dims = (size_t)partition->parent->dims;
+    vs_ranges boxes = {0};
+    uint64_t total = 0;
+    for (int64_t piece = 0; piece < partition->count; piece++) {
+        const vs_set *points = vs__piece(partition, piece)->points;
+        if (!points) continue;
+        total = VS_LEAST(total + (uint64_t)points->volume, (uint64_t)VS_MAX_POINTS + 1);
+        VS_RESERVE(forest->heap, boxes, points->count * dims);
+        memcpy(boxes.items + boxes.count, points->ranges, points->count * dims * sizeof(vs_range));
+        boxes.count += points->count * dims;
+    }
+    vs_set *cover =
+        vs__set_from_boxes(&forest->geometry, (int)dims, boxes.items, boxes.count / dims);
+    VS_DISCARD(forest->heap, boxes);
+    vs__set_assign(&partition->cover, cover);
+    partition->disjoint = total == (uint64_t)vs__set_volume(cover) ? VS_YES : VS_NO;
+    partition->complete = cover == partition->parent->points ? VS_YES : VS_NO;
+    forest->work += partition->count;
+}
+
+void vs__partition_classify(vs_partition *partition) {
+    if (partition->kind != VS_SPREAD && (!partition->disjoint || !partition->complete))
+        measure(partition);
+}
+
+vs_set *vs__partition_cover(vs_partition *partition) {
+    if (partition->kind != VS_LISTED || partition->complete == VS_YES)
+        return partition->parent->points;
+    if (!partition->cover) measure(partition);
+    return partition->cover;
+}

@@ -10,12 +10,16 @@ option(VIEWSHED_METIS "Partition the examples' graphs with METIS, if it is found
 option(VIEWSHED_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(VIEWSHED_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VIEWSHED_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(VIEWSHED_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(VIEWSHED_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 set(VIEWSHED_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=: address,undefined or thread")
 
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
+if(VIEWSHED_INSTALL AND TARGET viewshed)
+  include(cmake/Install.cmake)
+endif()
 
 if(VIEWSHED_EXAMPLES OR VIEWSHED_TESTS OR VIEWSHED_BENCHMARKS)
   include(cmake/ProgramDependencies.cmake)

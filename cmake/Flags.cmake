@@ -6,6 +6,8 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
   endif()
   add_compile_options(-g)
+else()
+  add_compile_options($<$<CONFIG:>:-O3>) # the other project chose no build type
 endif()
 
 set(CMAKE_C_STANDARD 11)

@@ -1,0 +1,35 @@
+/* The part of a checkpoint that is HDF5's own: it lists the datasets and says where their values
+ * lie. Values are stored plainly and in one run each, so ranks move them without HDF5, and a serial
+ * HDF5 serves any MPI. Only rank 0 calls these. */
+#ifndef VS_CHECKPOINT_CATALOGUE_H
+#define VS_CHECKPOINT_CATALOGUE_H
+
+#include "checkpoint/dataset.h"
+#include "checkpoint/verdict.h"
+
+#define VS__BLOB_NAME "_blob"
+
+/* Each array has an entry for each dataset. */
+typedef struct vs__catalogue {
+    int count;
+    vs__dataset *datasets;
+    uint64_t *offsets, *checksums;
+} vs__catalogue;
+
+/* The bytes that begin a file. The caller frees them with `free`. */
+typedef struct vs__image {
+    void *bytes;
+    size_t size;
+} vs__image;
+
+/* Fails if the library was built without HDF5. Any rank may ask. */
+bool vs__catalogue_supported(vs__verdict *verdict);
+
+/* Sets the offsets, which do not depend on the checksums, and makes the image. It is made in memory
+ * because HDF5 does not recover from a write that fails. */
+bool vs__catalogue_build(vs__catalogue *catalogue, vs__image *image, vs__verdict *verdict);
+
+/* Finds each dataset in a file, and sets its offset and checksum if it matches. */
+bool vs__catalogue_read(vs__catalogue *catalogue, const char *path, vs__verdict *verdict);
+
+#endif

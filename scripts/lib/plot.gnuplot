@@ -6,7 +6,7 @@ stats ARG1 using 0 skip 1 nooutput
 cases = STATS_records
 systems = STATS_columns - 1
 
-set terminal svg size 820, 120 + 30 * cases font "sans-serif,13" background "white" noenhanced
+set terminal svg size 900, 120 + 30 * cases font "sans-serif,13" background "white" noenhanced
 set output ARG2
 set logscale x
 set format x "%.10g"
@@ -16,8 +16,7 @@ set grid xtics ytics linecolor "#dddddd" dashtype solid
 set border 1
 set tics nomirror
 set ytics scale 0
-set rmargin 5
-set key above left horizontal Left reverse samplen 1
+set key outside right top Left reverse samplen 1
 
 colours = "#0072b2 #56b4e9 #d55e00 #e69f00 #009e73 #cc79a7 #000000 #999999"
 marks = "7 6 5 4 9 8 13 12"

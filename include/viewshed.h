@@ -245,7 +245,7 @@ vs_partition *vs_regroup(vs_partition *current, vs_field *key, int64_t pieces,
 vs_status vs_partition_place(vs_partition *partition, const int *ranks);
 
 /* A piece, as a region that can be used and partitioned again. The handle is the partition's: it
- * lasts as long as the partition's does, and is not destroyed by itself. Local. */
+ * lasts as long as the partition's does, and is not destroyed by itself. */
 vs_region *vs_piece(vs_partition *partition, int64_t piece);
 
 /* The number of pieces. Local. */

@@ -35,8 +35,7 @@ void *vs__grow(vs_heap *heap, void *items, size_t item_size, size_t *capacity, s
 
 /* `item` points to each item in turn. The vector must not change meanwhile. */
 #define VS_EACH(type, item, vector)                                                                \
-    for (type *item = (vector).items, *item##_end = item ? item + (vector).count : NULL;           \
-         item != item##_end; item++)
+    for (type *item = (vector).items; item && item != (vector).items + (vector).count; item++)
 
 #define VS_SORT(vector, compare)                                                                   \
     vs__sort((vector).items, (vector).count, sizeof *(vector).items, compare)

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2, PROBLEM_SIZE = 1024 };
 
@@ -76,6 +77,11 @@ void example_check(vs_runtime *runtime, const char *problem) {
     vs_field_destroy(first);
     vs_region_destroy(slot);
     if (message[0] != '\0' || vs_error(runtime) != VS_OK) example_fail(runtime, "%s", message);
+}
+
+bool example_fits(vs_runtime *runtime, double bytes) {
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return bytes <= memory * vs_ranks(runtime);
 }
 
 void *example_allocate(int64_t count, size_t size) {

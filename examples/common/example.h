@@ -29,6 +29,9 @@ _Noreturn void example_fail(vs_runtime *runtime, const char *format, ...)
  * own message, or NULL or "" for none. If any has one, or the runtime holds an error, all exit. */
 void example_check(vs_runtime *runtime, const char *problem);
 
+/* Whether `bytes`, shared out among the ranks, could fit in this machine's memory. Local. */
+bool example_fits(vs_runtime *runtime, double bytes);
+
 /* Zeroed memory for `count` elements. Running out ends the process, and with it the job. Local. */
 void *example_allocate(int64_t count, size_t size);
 

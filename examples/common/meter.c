@@ -3,6 +3,7 @@
 #include "common/example.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <unistd.h>
 
 static const double REDRAW_SECONDS = 0.2;
@@ -28,7 +29,8 @@ static void show_progress(meter *meter, double done) {
     if (now - meter->looked < REDRAW_SECONDS) meter->look_every *= 2;
     meter->looked = now;
     meter->next_look = meter->steps + meter->look_every;
-    fprintf(stderr, "%sstep %" PRId64 ", %.0f%%", CLEAR_LINE, meter->steps, 100 * done);
+    fprintf(stderr, "%sstep %" PRId64 ", %.0f%%", CLEAR_LINE, meter->steps,
+            100 * fmin(fmax(done, 0), 1));
 }
 
 void meter_step(meter *meter, double done) {

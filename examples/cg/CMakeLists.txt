@@ -1,0 +1,3 @@
+if(TARGET viewshed)
+  viewshed_add_example(cg SOURCES main.c rows.c solver.c)
+endif()

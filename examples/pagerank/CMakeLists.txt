@@ -1,0 +1,3 @@
+if(TARGET viewshed)
+  viewshed_add_example(pagerank SOURCES main.c podium.c ranking.c)
+endif()

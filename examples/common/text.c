@@ -65,6 +65,22 @@ void text_close(text_file *text) {
     text->buffer = text->unread = text->end = text->cursor = NULL;
 }
 
+static bool refuse_binary(text_file *text) {
+    return text_fail(text, "not plain text: if the file is compressed, unpack it; if it is "
+                           "UTF-16, save it as UTF-8");
+}
+
+int text_byte(text_file *text) {
+    if (text_ok(text) && text->end - text->unread < 2) refill(text);
+    if (!text_ok(text) || text->unread == text->end) return EOF;
+    if (!text->mid_line) text->line++;
+    unsigned char byte = (unsigned char)*text->unread++;
+    if (byte == '\r' && *text->unread == '\n') text->unread++;
+    if (byte == '\r') byte = '\n';
+    text->mid_line = byte != '\n';
+    return byte != '\0' || refuse_binary(text) ? byte : EOF;
+}
+
 /* The length of the next line. The byte after its end is brought in too, in case of CR LF. */
 static size_t measure_line(text_file *text) {
     for (;;) {
@@ -83,9 +99,7 @@ static bool read_line(text_file *text) {
     char *end = text->unread + length;
     if (length > TEXT_MAX_LINE)
         return text_fail(text, "the line is longer than the limit of %d bytes", TEXT_MAX_LINE);
-    if (*end == '\0' && end < text->end)
-        return text_fail(text, "not plain text: if the file is compressed, unpack it; if it is "
-                               "UTF-16, save it as UTF-8");
+    if (*end == '\0' && end < text->end) return refuse_binary(text);
     text->cursor = text->unread;
     text->unread = end + (end < text->end) + (end[0] == '\r' && end[1] == '\n');
     *end = '\0';

@@ -1,0 +1,8 @@
+if(NOT TARGET viewshed)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+viewshed_add_test_program(property SOURCES ${sources})
+viewshed_add_run(property COMMAND test_property --count 100)
+viewshed_add_run(property COMMAND test_property --seed 1001 --count 10 RANKS 2 3 5)

@@ -14,6 +14,9 @@ extern "C" {
  * step number. It says nothing of ranks or partitions, so any can load it. Each rank reads or
  * writes an equal share. Both calls block, and return the same status on every rank. */
 
+#define VS_MAX_SAVED_FIELDS 4096 /* in a call */
+#define VS_MAX_BLOB (1 << 20)    /* bytes */
+
 /* Saves the fields as all earlier tasks leave them, and rank 0's blob. Until the new file is whole
  * and on the disk it is PATH.partial, so a crash or a failure leaves what was at `path` as it was.
  */

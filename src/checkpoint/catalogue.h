@@ -5,31 +5,31 @@
 #define VS_CHECKPOINT_CATALOGUE_H
 
 #include "checkpoint/dataset.h"
-#include "checkpoint/verdict.h"
+#include "checkpoint/failure.h"
 
-#define VS__BLOB_NAME "_blob"
+#define VS_BLOB_NAME "_blob"
 
 /* Each array has an entry for each dataset. */
-typedef struct vs__catalogue {
+typedef struct vs_catalogue {
     int count;
-    vs__dataset *datasets;
+    vs_dataset *datasets;
     uint64_t *offsets, *checksums;
-} vs__catalogue;
+} vs_catalogue;
 
 /* The bytes that begin a file. The caller frees them with `free`. */
-typedef struct vs__image {
+typedef struct vs_image {
     void *bytes;
     size_t size;
-} vs__image;
+} vs_image;
 
-/* Fails if the library was built without HDF5. Any rank may ask. */
-bool vs__catalogue_supported(vs__verdict *verdict);
+/* False if the library was built without HDF5, and the other two then fail. Any rank may ask. */
+bool vs__catalogue_supported(void);
 
 /* Sets the offsets, which do not depend on the checksums, and makes the image. It is made in memory
  * because HDF5 does not recover from a write that fails. */
-bool vs__catalogue_build(vs__catalogue *catalogue, vs__image *image, vs__verdict *verdict);
+bool vs__catalogue_build(vs_catalogue *catalogue, vs_image *image, vs_failure *failure);
 
 /* Finds each dataset in a file, and sets its offset and checksum if it matches. */
-bool vs__catalogue_read(vs__catalogue *catalogue, const char *path, vs__verdict *verdict);
+bool vs__catalogue_read(vs_catalogue *catalogue, const char *path, vs_failure *failure);
 
 #endif

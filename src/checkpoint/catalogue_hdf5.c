@@ -1,5 +1,7 @@
 #include "checkpoint/catalogue.h"
 
+#include "regions/region.h"
+
 #include <hdf5.h>
 #include <inttypes.h>
 #include <pthread.h>
@@ -12,10 +14,7 @@ static const char VERSION_ATTRIBUTE[] = "viewshed_checkpoint";
 static const char ORIGIN_ATTRIBUTE[] = "origin";
 static const char CHECKSUM_ATTRIBUTE[] = "checksum";
 
-bool vs__catalogue_supported(vs__verdict *verdict) {
-    (void)verdict;
-    return true;
-}
+bool vs__catalogue_supported(void) { return true; }
 
 /* ---- Using HDF5 ------------------------------------------------------------------------------ */
 
@@ -59,25 +58,20 @@ static void release(hid_t handle) {
     if (handle >= 0) H5Idec_ref(handle);
 }
 
-typedef struct number_type {
-    const char *name;
-    hid_t handle;
-} number_type;
-
-static number_type number_type_of(vs_type type) {
-    const number_type all[] = {
-        [VS_INT8] = {"int8", H5T_NATIVE_INT8},    [VS_UINT8] = {"uint8", H5T_NATIVE_UINT8},
-        [VS_INT16] = {"int16", H5T_NATIVE_INT16}, [VS_UINT16] = {"uint16", H5T_NATIVE_UINT16},
-        [VS_INT32] = {"int32", H5T_NATIVE_INT32}, [VS_UINT32] = {"uint32", H5T_NATIVE_UINT32},
-        [VS_INT64] = {"int64", H5T_NATIVE_INT64}, [VS_UINT64] = {"uint64", H5T_NATIVE_UINT64},
-        [VS_FLOAT] = {"float", H5T_NATIVE_FLOAT}, [VS_DOUBLE] = {"double", H5T_NATIVE_DOUBLE},
+static hid_t number_type(vs_type type) {
+    const hid_t all[] = {
+        [VS_INT8] = H5T_NATIVE_INT8,   [VS_UINT8] = H5T_NATIVE_UINT8,
+        [VS_INT16] = H5T_NATIVE_INT16, [VS_UINT16] = H5T_NATIVE_UINT16,
+        [VS_INT32] = H5T_NATIVE_INT32, [VS_UINT32] = H5T_NATIVE_UINT32,
+        [VS_INT64] = H5T_NATIVE_INT64, [VS_UINT64] = H5T_NATIVE_UINT64,
+        [VS_FLOAT] = H5T_NATIVE_FLOAT, [VS_DOUBLE] = H5T_NATIVE_DOUBLE,
     };
     return all[type];
 }
 
-static hid_t element_type(const vs__dataset *dataset) {
+static hid_t element_type(const vs_dataset *dataset) {
     if (dataset->type == VS_BYTES) return H5Tcreate(H5T_OPAQUE, dataset->element_size);
-    return H5Tcopy(number_type_of(dataset->type).handle);
+    return H5Tcopy(number_type(dataset->type));
 }
 
 /* ---- Building -------------------------------------------------------------------------------- */
@@ -85,7 +79,7 @@ static hid_t element_type(const vs__dataset *dataset) {
 static void *grow_image(void *bytes, size_t size, H5FD_file_image_op_t why, void *context) {
     (void)why;
     void *grown = realloc(bytes, size);
-    if (grown) *(vs__image *)context = (vs__image){grown, size};
+    if (grown) *(vs_image *)context = (vs_image){grown, size};
     return grown;
 }
 
@@ -103,7 +97,7 @@ static herr_t keep_context(void *context) {
 
 /* A file in memory grows only as far as it is written. All that HDF5 writes goes into one block at
  * the start, so the datasets' values, which come after it, take no memory. */
-static hid_t create_in_memory(const vs__catalogue *catalogue, vs__image *image) {
+static hid_t create_in_memory(const vs_catalogue *catalogue, vs_image *image) {
     hsize_t room = 1024;
     for (int i = 0; i < catalogue->count; i++)
         room += 768 + 4 * strlen(catalogue->datasets[i].name);
@@ -138,7 +132,7 @@ static void write_attribute(hid_t owner, const char *name, hid_t type, int count
 }
 
 /* Returns the offset of the dataset's values. */
-static uint64_t list_dataset(hid_t file, const vs__dataset *dataset, uint64_t checksum) {
+static uint64_t list_dataset(hid_t file, const vs_dataset *dataset, uint64_t checksum) {
     const vs_box *bounds = &dataset->bounds;
     hsize_t shape[VS_MAX_DIMS];
     for (int axis = 0; axis < bounds->dims; axis++)
@@ -160,10 +154,10 @@ static uint64_t list_dataset(hid_t file, const vs__dataset *dataset, uint64_t ch
     return offset;
 }
 
-bool vs__catalogue_build(vs__catalogue *catalogue, vs__image *image, vs__verdict *verdict) {
+bool vs__catalogue_build(vs_catalogue *catalogue, vs_image *image, vs_failure *failure) {
     session s;
     begin_session(&s);
-    *image = (vs__image){NULL, 0};
+    *image = (vs_image){NULL, 0};
     hid_t file = create_in_memory(catalogue, image);
     write_attribute(file, VERSION_ATTRIBUTE, H5T_NATIVE_INT64, 0, &(int64_t){FORMAT_VERSION});
     for (int i = 0; i < catalogue->count; i++)
@@ -172,10 +166,10 @@ bool vs__catalogue_build(vs__catalogue *catalogue, vs__image *image, vs__verdict
     release(file);
     end_session(&s);
 
-    if (s.complaint[0]) return vs__verdict_fail(verdict, VS_ERROR_FILE, "HDF5: %s", s.complaint);
+    if (s.complaint[0]) return vs__file_failed(failure, "HDF5: %s", s.complaint);
     for (int i = 0; i < catalogue->count; i++)
         if (catalogue->offsets[i] != 0 && catalogue->offsets[i] < image->size)
-            return vs__verdict_fail(verdict, VS_ERROR_LIMIT, "HDF5 has no room to list the fields");
+            return vs__file_failed(failure, "HDF5 has no room to list the fields");
     return true;
 }
 
@@ -196,8 +190,8 @@ static void describe_type(hid_t type, char text[TEXT_SIZE]) {
     const char *kind = H5Tget_class(type) == H5T_OPAQUE ? "" : "foreign ";
     snprintf(text, TEXT_SIZE, "%s%zu-byte elements", kind, H5Tget_size(type));
     for (vs_type known = VS_INT8; known <= VS_DOUBLE; known++)
-        if (H5Tequal(type, number_type_of(known).handle) > 0)
-            snprintf(text, TEXT_SIZE, "%s", number_type_of(known).name);
+        if (H5Tequal(type, number_type(known)) > 0)
+            snprintf(text, TEXT_SIZE, "%s", vs__type_name(known));
 }
 
 static void describe_box(const vs_box *box, char text[TEXT_SIZE]) {
@@ -220,8 +214,8 @@ static bool read_bounds(hid_t saved, vs_box *bounds) {
     return true;
 }
 
-static bool check_match(hid_t saved, const vs_box *bounds, const vs__dataset *wanted,
-                        vs__verdict *verdict) {
+static bool check_match(hid_t saved, const vs_box *bounds, const vs_dataset *wanted,
+                        vs_failure *failure) {
     char type[2][TEXT_SIZE], box[2][TEXT_SIZE];
     hid_t types[2] = {H5Dget_type(saved), element_type(wanted)};
     for (int side = 0; side < 2; side++) {
@@ -231,45 +225,43 @@ static bool check_match(hid_t saved, const vs_box *bounds, const vs__dataset *wa
     }
     if (strcmp(type[0], type[1]) == 0 && strcmp(box[0], box[1]) == 0) return true;
     if (!wanted->field)
-        return vs__verdict_fail(verdict, VS_ERROR_FILE,
-                                "its blob has %" PRId64 " bytes, and the program's has %" PRId64,
-                                bounds->hi[0], wanted->bounds.hi[0]);
-    return vs__verdict_fail(verdict, VS_ERROR_FILE,
-                            "its field '%s' is %s on %s, and the program's is %s on %s",
-                            wanted->name, type[0], box[0], type[1], box[1]);
+        return vs__file_failed(failure,
+                               "its blob has %" PRId64 " bytes, and the program's has %" PRId64,
+                               bounds->hi[0], wanted->bounds.hi[0]);
+    return vs__file_failed(failure, "its field '%s' is %s on %s, and the program's is %s on %s",
+                           wanted->name, type[0], box[0], type[1], box[1]);
 }
 
-static bool find_dataset(hid_t file, vs__catalogue *catalogue, int i, vs__verdict *verdict) {
-    const vs__dataset *wanted = &catalogue->datasets[i];
+static bool find_dataset(hid_t file, vs_catalogue *catalogue, int i, vs_failure *failure) {
+    const vs_dataset *wanted = &catalogue->datasets[i];
     if (H5Lexists(file, wanted->name, H5P_DEFAULT) <= 0)
-        return wanted->field
-                   ? vs__verdict_fail(verdict, VS_ERROR_FILE, "it has no field '%s'", wanted->name)
-                   : vs__verdict_fail(verdict, VS_ERROR_FILE, "it has no blob");
+        return wanted->field ? vs__file_failed(failure, "it has no field '%s'", wanted->name)
+                             : vs__file_failed(failure, "it has no blob");
 
     hid_t saved = H5Dopen2(file, wanted->name, H5P_DEFAULT);
     vs_box bounds;
     catalogue->offsets[i] = vs__dataset_bytes(wanted) > 0 ? H5Dget_offset(saved) : 0;
     bool intact =
-        read_bounds(saved, &bounds) && check_match(saved, &bounds, wanted, verdict) &&
+        read_bounds(saved, &bounds) && check_match(saved, &bounds, wanted, failure) &&
         catalogue->offsets[i] != HADDR_UNDEF &&
         read_attribute(saved, CHECKSUM_ATTRIBUTE, H5T_NATIVE_UINT64, 1, &catalogue->checksums[i]);
     release(saved);
-    return intact || vs__verdict_fail(verdict, VS_ERROR_FILE,
-                                      "another program has rewritten its '%s'", wanted->name);
+    return intact ||
+           vs__file_failed(failure, "another program has rewritten its '%s'", wanted->name);
 }
 
-static bool check_version(hid_t file, vs__verdict *verdict) {
+static bool check_version(hid_t file, vs_failure *failure) {
     int64_t version;
     if (!read_attribute(file, VERSION_ATTRIBUTE, H5T_NATIVE_INT64, 1, &version))
-        return vs__verdict_fail(verdict, VS_ERROR_FILE, "it is HDF5, but not a checkpoint");
+        return vs__file_failed(failure, "it is HDF5, but not a checkpoint");
     return version == FORMAT_VERSION ||
-           vs__verdict_fail(verdict, VS_ERROR_FILE,
-                            "it has format version %" PRId64 ", and this library reads version %d",
-                            version, FORMAT_VERSION);
+           vs__file_failed(failure,
+                           "it has format version %" PRId64 ", and this library reads version %d",
+                           version, FORMAT_VERSION);
 }
 
-bool vs__catalogue_read(vs__catalogue *catalogue, const char *path, vs__verdict *verdict) {
-    vs__verdict mismatch = {VS_OK, ""};
+bool vs__catalogue_read(vs_catalogue *catalogue, const char *path, vs_failure *failure) {
+    vs_failure mismatch = {.status = VS_OK};
     session s;
     begin_session(&s);
     bool is_hdf5 = H5Fis_hdf5(path) != 0;
@@ -281,9 +273,9 @@ bool vs__catalogue_read(vs__catalogue *catalogue, const char *path, vs__verdict 
     end_session(&s);
 
     /* Damage makes things look missing, so it is the cause to report. */
-    if (!is_hdf5) return vs__verdict_fail(verdict, VS_ERROR_FILE, "it is not an HDF5 file");
+    if (!is_hdf5) return vs__file_failed(failure, "it is not an HDF5 file");
     if (s.complaint[0])
-        return vs__verdict_fail(verdict, VS_ERROR_FILE, "it is %s (HDF5: %s)",
-                                s.truncated ? "truncated" : "damaged", s.complaint);
-    return found || vs__verdict_fail(verdict, mismatch.status, "%s", mismatch.cause);
+        return vs__file_failed(failure, "it is %s (HDF5: %s)",
+                               s.truncated ? "truncated" : "damaged", s.complaint);
+    return found || vs__file_failed(failure, "%s", mismatch.message);
 }

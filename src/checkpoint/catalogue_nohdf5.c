@@ -1,16 +1,13 @@
 #include "checkpoint/catalogue.h"
 
-bool vs__catalogue_supported(vs__verdict *verdict) {
-    return vs__verdict_fail(verdict, VS_ERROR_UNSUPPORTED,
-                            "checkpoints need HDF5, and the library was built without it");
+bool vs__catalogue_supported(void) { return false; }
+
+bool vs__catalogue_build(vs_catalogue *catalogue, vs_image *image, vs_failure *failure) {
+    (void)catalogue, (void)image, (void)failure;
+    return false;
 }
 
-bool vs__catalogue_build(vs__catalogue *catalogue, vs__image *image, vs__verdict *verdict) {
-    (void)catalogue, (void)image;
-    return vs__catalogue_supported(verdict);
-}
-
-bool vs__catalogue_read(vs__catalogue *catalogue, const char *path, vs__verdict *verdict) {
-    (void)catalogue, (void)path;
-    return vs__catalogue_supported(verdict);
+bool vs__catalogue_read(vs_catalogue *catalogue, const char *path, vs_failure *failure) {
+    (void)catalogue, (void)path, (void)failure;
+    return false;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const deck DEFAULTS = {
+const deck DECK_DEFAULTS = {
     .mesh = {.pieces = {1, 1}},
     .gas = {.gamma = 5.0 / 3, .viscous_gamma = 5.0 / 3, .hourglass = 0.5, .square_viscosity = 2},
     .outside = {.density = 1},
@@ -116,14 +116,14 @@ typedef struct key {
     size_t offset, size; /* in a deck; the size is 0 if the key does not shape the problem */
 } key;
 
-#define SHAPES(member) offsetof(deck, member), sizeof DEFAULTS.member
+#define SHAPES(member) offsetof(deck, member), sizeof DECK_DEFAULTS.member
 #define STOPS(member) offsetof(deck, member), 0
 
 enum { TYPE_KEY, SIZE_KEY, REQUIRED_KEYS };
 
 static const key KEYS[] = {
     [TYPE_KEY] = {"meshtype", mesh_type, SHAPES(mesh.kind)},
-    [SIZE_KEY] = {"meshparams", mesh_size, SHAPES(mesh.zones) + sizeof DEFAULTS.mesh.extent},
+    [SIZE_KEY] = {"meshparams", mesh_size, SHAPES(mesh.zones) + sizeof DECK_DEFAULTS.mesh.extent},
     {"gamma", from_one, SHAPES(gas.gamma)},
     {"ssmin", from_zero, SHAPES(gas.least_sound_speed)},
     {"alfa", from_zero, SHAPES(gas.hourglass)},
@@ -183,7 +183,7 @@ static bool complete_mesh(text_file *text, mesh *m, const int64_t lines[KEY_COUN
 bool deck_read(const char *path, deck *out, char error[TEXT_ERROR_SIZE]) {
     int64_t lines[KEY_COUNT] = {0};
     text_file text;
-    *out = DEFAULTS;
+    *out = DECK_DEFAULTS;
     text_open(&text, path, '#');
     while (text_next_line(&text)) read_key(&text, out, lines);
     complete_mesh(&text, &out->mesh, lines);

@@ -33,6 +33,9 @@ typedef struct deck {
     int64_t stop_cycle;
 } deck;
 
+/* What a deck gets for each key that it leaves out. It has no zones. */
+extern const deck DECK_DEFAULTS;
+
 /* On failure `error` names the file, the line and the cause. */
 bool deck_read(const char *path, deck *out, char error[TEXT_ERROR_SIZE]);
 

@@ -48,6 +48,9 @@ typedef struct energies {
 /* Roughly the memory that a mesh takes, over all ranks. */
 double hydro_bytes(const mesh *m);
 
+/* A piece count that depends on the mesh alone. */
+int64_t hydro_default_pieces(const mesh *m);
+
 /* Generates the problem at cycle 0, in about this many pieces. */
 hydro hydro_create(vs_runtime *runtime, const deck *deck, int64_t pieces);
 

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { ZONES_PER_PIECE = 2048 }; /* by default; a piece then fits a core's own cache */
 static const double ENERGY_TOLERANCE = 1e-9;
 
 static deck read_deck(vs_runtime *runtime, const char *path) {
@@ -23,12 +22,6 @@ static deck read_deck(vs_runtime *runtime, const char *path) {
     }
     example_check(runtime, problem);
     return deck;
-}
-
-static int64_t default_pieces(const mesh *m) {
-    int64_t pieces = 1;
-    while (pieces < VS_MAX_PIECES && pieces * ZONES_PER_PIECE < mesh_end(m, ZONES)) pieces *= 2;
-    return pieces;
 }
 
 static energies report_energies(hydro *h, const char *when) {
@@ -82,7 +75,7 @@ int main(int argc, char **argv) {
     const deck deck = read_deck(runtime, deck_path);
     output table = output_open(runtime, table_path), vtk = output_open(runtime, vtk_path);
 
-    hydro h = hydro_create(runtime, &deck, pieces > 0 ? pieces : default_pieces(&deck.mesh));
+    hydro h = hydro_create(runtime, &deck, pieces > 0 ? pieces : hydro_default_pieces(&deck.mesh));
     const mesh *m = &h.problem.deck.mesh;
     example_print(runtime,
                   "%" PRId64 " zones, %" PRId64 " points, %" PRId64 " by %" PRId64 " pieces\n",

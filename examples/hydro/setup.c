@@ -188,6 +188,13 @@ double hydro_bytes(const mesh *m) {
            point * (double)mesh_end(m, PRIVATE_POINTS);
 }
 
+int64_t hydro_default_pieces(const mesh *m) {
+    enum { ZONES_PER_PIECE = 2048 }; /* a piece then fits a core's own cache */
+    int64_t pieces = 1;
+    while (pieces < VS_MAX_PIECES && pieces * ZONES_PER_PIECE < mesh_end(m, ZONES)) pieces *= 2;
+    return pieces;
+}
+
 hydro hydro_create(vs_runtime *runtime, const deck *deck, int64_t pieces) {
     hydro h = {.runtime = runtime, .problem.deck = *deck};
     h.clock.step = smaller(deck->first_step, deck->longest_step);

@@ -16,7 +16,7 @@ typedef struct vs_catalogue {
     uint64_t *offsets, *checksums;
 } vs_catalogue;
 
-/* The bytes that begin a file. The caller frees them with `free`. */
+/* The bytes of a file that come before any values. The caller frees them with `free`. */
 typedef struct vs_image {
     void *bytes;
     size_t size;

@@ -154,6 +154,19 @@ static uint64_t list_dataset(hid_t file, const vs_dataset *dataset, uint64_t che
     return offset;
 }
 
+/* Takes in the spare room too, so that the seal covers every byte that is not a value. */
+static bool pad_to_values(const vs_catalogue *catalogue, vs_image *image, vs_failure *failure) {
+    size_t used = image->size, values = SIZE_MAX;
+    for (int i = 0; i < catalogue->count; i++)
+        if (catalogue->offsets[i] != 0) values = VS_LEAST(values, catalogue->offsets[i]);
+    if (values == SIZE_MAX) return true;
+    if (values < used) return vs__file_failed(failure, "HDF5 has no room to list the fields");
+    if (!grow_image(image->bytes, values, H5FD_FILE_IMAGE_OP_NO_OP, image))
+        return vs__out_of_memory(failure);
+    memset((char *)image->bytes + used, 0, values - used);
+    return true;
+}
+
 bool vs__catalogue_build(vs_catalogue *catalogue, vs_image *image, vs_failure *failure) {
     session s;
     begin_session(&s);
@@ -167,10 +180,7 @@ bool vs__catalogue_build(vs_catalogue *catalogue, vs_image *image, vs_failure *f
     end_session(&s);
 
     if (s.complaint[0]) return vs__file_failed(failure, "HDF5: %s", s.complaint);
-    for (int i = 0; i < catalogue->count; i++)
-        if (catalogue->offsets[i] != 0 && catalogue->offsets[i] < image->size)
-            return vs__file_failed(failure, "HDF5 has no room to list the fields");
-    return true;
+    return pad_to_values(catalogue, image, failure);
 }
 
 /* ---- Reading --------------------------------------------------------------------------------- */

@@ -8,3 +8,8 @@ bool vs__file_failed(vs_failure *failure, const char *format, ...) {
     va_end(values);
     return false;
 }
+
+bool vs__out_of_memory(vs_failure *failure) {
+    if (failure->status == VS_OK) vs__describe(failure, VS_ERROR_MEMORY, "out of memory");
+    return false;
+}

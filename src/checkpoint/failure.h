@@ -8,4 +8,7 @@
 /* Notes a VS_ERROR_FILE, unless there is a failure already. Returns false. */
 bool vs__file_failed(vs_failure *failure, const char *format, ...) VS_PRINTF(2, 3);
 
+/* The same for VS_ERROR_MEMORY. */
+bool vs__out_of_memory(vs_failure *failure);
+
 #endif

@@ -1,0 +1,34 @@
+/* A tiled Cholesky factorisation. A point of the region is a whole tile, the tiles are dealt to a
+ * grid of ranks block-cyclically, and each launch picks the tiles that it needs. */
+#ifndef CHOLESKY_CHOLESKY_H
+#define CHOLESKY_CHOLESKY_H
+
+#include "cholesky/kernels.h"
+
+#include <viewshed.h>
+
+typedef struct cholesky {
+    vs_runtime *runtime;
+    tiling shape;
+    vs_field *values;
+    vs_partition *tiles;
+} cholesky;
+
+cholesky cholesky_create(vs_runtime *runtime, tiling shape);
+
+/* Sets the tiles to A. */
+void cholesky_fill(const cholesky *matrix);
+
+/* Turns a column of tiles into L's. Columns are taken from left to right. */
+void cholesky_factor_column(const cholesky *matrix, int64_t column);
+
+/* `count` consecutive pieces of a partition. */
+vs_partition *pick_run(vs_partition *source, int64_t first, int64_t count);
+
+/* A column's tiles, from a row down. */
+vs_partition *pick_column(const cholesky *matrix, int64_t row, int64_t column);
+
+/* The tile that is a task's use. */
+double *tile_of(vs_task *task, int use, int64_t size);
+
+#endif

@@ -1,8 +1,24 @@
 #include "timing.h"
 
-#include "bench.h"
-
 #include <stdio.h>
+
+bench_entry apps_entry(const char *name, const void *context, size_t size, bool full_only) {
+    return (bench_entry){.name = name,
+                         .context = context,
+                         .context_size = size,
+                         .rounds = bench_quick() ? 1 : 3,
+                         .full_only = full_only};
+}
+
+void apps_add_system(bench_entry entry, const char *system, void (*measure)(const void *context),
+                     const char *environment) {
+    entry.system = system;
+    entry.measure = measure;
+    entry.environment = environment;
+    bench_add(&entry);
+}
+
+void apps_answer_bits(uint64_t fingerprint) { bench_answer((double)(fingerprint >> 11), 0); }
 
 void time_steps(timing_plan plan, step_runner run, void *state) {
     run(state, plan.warm_up_steps);

@@ -2,6 +2,8 @@
 #ifndef APPS_TIMING_H
 #define APPS_TIMING_H
 
+#include "bench.h"
+
 #include <viewshed.h>
 
 /* Threads, or ranks of one thread, on every side. */
@@ -9,6 +11,14 @@ enum { APPS_THREADS = 2 };
 
 /* The environment of an OpenMP peer. */
 #define APPS_OPENMP "OMP_NUM_THREADS=2 OMP_PROC_BIND=close OMP_WAIT_POLICY=active"
+
+/* A case, to which systems are then added. Its set-up is long, so --quick gives it one round. */
+bench_entry apps_entry(const char *name, const void *context, size_t size, bool full_only);
+void apps_add_system(bench_entry entry, const char *system, void (*measure)(const void *context),
+                     const char *environment);
+
+/* For a case whose systems must all give the same bits. */
+void apps_answer_bits(uint64_t fingerprint);
 
 /* Runs some steps and returns when they have finished, on every rank. */
 typedef void (*step_runner)(void *state, int steps);

@@ -22,8 +22,11 @@ static int read_keyword(text_file *text, const char *const *keywords, const char
 static bool read_banner(matrix_file *file) {
     text_file *text = &file->text;
     if (!text_next_line(text)) return text_fail(text, "the file is empty");
-    if (strcasecmp(text_word(text), "%%MatrixMarket") != 0)
-        return text_fail(text, "not a Matrix Market file: it must start with %%%%MatrixMarket");
+    const char *first = text_word(text);
+    if (strcasecmp(first, "%%MatrixMarket") != 0)
+        return text_fail(
+            text, "not a Matrix Market file: it starts with '%.40s', and not with %%%%MatrixMarket",
+            first);
     text->comment = '%';
     read_keyword(text, OBJECTS, "matrix");
     file->layout = (matrix_layout)read_keyword(text, LAYOUTS, "coordinate or array");

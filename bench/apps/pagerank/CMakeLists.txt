@@ -1,0 +1,1 @@
+apps_add(pagerank SOURCES cases.c pull.c ${EXAMPLES}/pagerank/ranking.c LIBRARIES deps::openmp)

@@ -9,14 +9,15 @@ cg_block block_create(int part, int parts) {
     int32_t first = CUBE_SIDE * part / parts * CUBE_PLANE;
     size_t rows = (size_t)(CUBE_SIDE * (part + 1) / parts * CUBE_PLANE - first);
     cg_block b = {.rows = (int64_t)rows,
-                  .length = bench_allocate(rows, sizeof(int32_t)),
-                  .column = bench_allocate(rows * ROW_ENTRIES, sizeof(int32_t)),
-                  .value = bench_allocate(rows * ROW_ENTRIES, sizeof(double)),
-                  .inverse_diagonal = bench_allocate(rows, sizeof(double)),
-                  .x = bench_allocate(rows, sizeof(double)),
-                  .r = bench_allocate(rows, sizeof(double)),
-                  .p = (double *)bench_allocate(rows + 2 * CUBE_PLANE, sizeof(double)) + CUBE_PLANE,
-                  .q = bench_allocate(rows, sizeof(double))};
+                  .length = bench_allocate_huge(rows, sizeof(int32_t)),
+                  .column = bench_allocate_huge(rows * ROW_ENTRIES, sizeof(int32_t)),
+                  .value = bench_allocate_huge(rows * ROW_ENTRIES, sizeof(double)),
+                  .inverse_diagonal = bench_allocate_huge(rows, sizeof(double)),
+                  .x = bench_allocate_huge(rows, sizeof(double)),
+                  .r = bench_allocate_huge(rows, sizeof(double)),
+                  .p = (double *)bench_allocate_huge(rows + 2 * CUBE_PLANE, sizeof(double)) +
+                       CUBE_PLANE,
+                  .q = bench_allocate_huge(rows, sizeof(double))};
     for (int32_t i = 0; i < b.rows; i++) {
         int32_t *column = &b.column[i * ROW_ENTRIES];
         double *value = &b.value[i * ROW_ENTRIES];

@@ -31,15 +31,15 @@ static void transpose(pull *p, const int32_t *targets, int64_t edges, int64_t lo
 static pull pull_create(random_graph shape, bool prefetch) {
     size_t nodes = (size_t)shape.nodes, edges = nodes * RANDOM_DEGREE;
     pull p = {.nodes = shape.nodes,
-              .start = bench_allocate(nodes + 1, sizeof(int32_t)),
-              .source = bench_allocate(edges + PREFETCH_EDGES, sizeof(int32_t)),
-              .degree = bench_allocate(nodes, sizeof(int32_t)),
-              .rank = bench_allocate(nodes, sizeof(double)),
-              .share = bench_allocate(nodes, sizeof(double)),
-              .next_share = bench_allocate(nodes, sizeof(double)),
+              .start = bench_allocate_huge(nodes + 1, sizeof(int32_t)),
+              .source = bench_allocate_huge(edges + PREFETCH_EDGES, sizeof(int32_t)),
+              .degree = bench_allocate_huge(nodes, sizeof(int32_t)),
+              .rank = bench_allocate_huge(nodes, sizeof(double)),
+              .share = bench_allocate_huge(nodes, sizeof(double)),
+              .next_share = bench_allocate_huge(nodes, sizeof(double)),
               .totals = FIRST_TOTALS,
               .prefetch = prefetch};
-    int32_t *targets = bench_allocate(edges, sizeof *targets);
+    int32_t *targets = bench_allocate_huge(edges, sizeof *targets);
 #pragma omp parallel for
     for (int64_t n = 0; n < p.nodes; n++) {
         random_targets(shape, n, &targets[n * RANDOM_DEGREE]);

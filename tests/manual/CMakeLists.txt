@@ -1,0 +1,8 @@
+if(TARGET rod_serial)
+  viewshed_add_test(manual SOURCES manual.c pictures.c svg.c LIBRARIES tests_shell)
+  target_compile_definitions(test_manual PRIVATE PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+  add_dependencies(test_manual rod_serial rod_parallel rod_settle)
+  if(TARGET inside_mpi)
+    add_dependencies(test_manual inside_mpi)
+  endif()
+endif()

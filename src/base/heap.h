@@ -54,6 +54,16 @@ static inline void *vs__allocate_zeroed(vs_heap *heap, size_t size) {
     return memset(vs__allocate(heap, size), 0, size);
 }
 
+static inline size_t vs__round_up(size_t size, size_t multiple) {
+    return (size + multiple - 1) / multiple * multiple;
+}
+
+/* Lasts until the heap is cleared. */
+static inline void *vs__allocate_aligned(vs_heap *heap, size_t size, size_t alignment) {
+    char *memory = vs__allocate(heap, size + alignment);
+    return memory + (alignment - (uintptr_t)memory % alignment) % alignment;
+}
+
 /* `size` is what was asked for. NULL is ignored. */
 static inline void vs__free(vs_heap *heap, void *memory, size_t size) {
     if (!memory) return;

@@ -1,0 +1,182 @@
+#include "sched/sleep.h"
+
+static void spill(vs_sched *sched, vs_node *node) {
+    node->next = NULL;
+    pthread_mutex_lock(&sched->lock);
+    if (atomic_load_explicit(&sched->spilled, memory_order_relaxed))
+        sched->last_spilled->next = node;
+    else
+        atomic_store_explicit(&sched->spilled, node, memory_order_seq_cst);
+    sched->last_spilled = node;
+    pthread_mutex_unlock(&sched->lock);
+}
+
+/* Refills the worker's empty queue. Relaxed: the lock orders the list. */
+static vs_node *take_spilled(vs_worker *worker) {
+    vs_sched *sched = worker->sched;
+    if (!atomic_load_explicit(&sched->spilled, memory_order_relaxed)) return NULL;
+    pthread_mutex_lock(&sched->lock);
+    vs_node *node = atomic_load_explicit(&sched->spilled, memory_order_relaxed);
+    for (int room = VS_DEQUE_SLOTS / 2; node && room > 0; room--) {
+        vs_node *next = node->next;
+        vs__deque_push(&worker->released, node);
+        node = next;
+    }
+    atomic_store_explicit(&sched->spilled, node, memory_order_relaxed);
+    pthread_mutex_unlock(&sched->lock);
+    return vs__deque_take(&worker->released, NULL);
+}
+
+static void publish(vs_sched *sched, vs_deque *deque, vs_node *node) {
+    if (!vs__deque_push(deque, node)) spill(sched, node);
+    vs__wake_one(sched);
+}
+
+void vs__worker_queue(vs_worker *worker, vs_node *node) {
+    publish(worker->sched, &worker->released, node);
+}
+
+void vs__worker_push(vs_worker *worker, vs_node *node) {
+    publish(worker->sched, &worker->successors, node);
+}
+
+void vs__sched_urge(vs_sched *sched, vs_node *node) { publish(sched, sched->urgent, node); }
+
+static void notify(vs_worker *worker, vs_node *node) {
+    if (atomic_fetch_sub_explicit(&node->waiting, 1, memory_order_acq_rel) != 1) return;
+    if (node->hurried) {
+        vs__worker_hurry(worker, node);
+        return;
+    }
+    /* One successor stays out of the deque: the worker is about to run it anyway. */
+    if (worker->next)
+        vs__worker_push(worker, node);
+    else
+        worker->next = node;
+}
+
+void vs__node_finish(vs_worker *worker, vs_node *node) {
+    vs_sched *sched = worker->sched;
+    for (unsigned i = 0; i < node->wired_count; i++)
+        notify(worker, vs__window_node(&sched->window, node->id + node->wired[i]));
+    vs_edge *edge = atomic_exchange_explicit(&node->edges, VS_FINISHED, memory_order_seq_cst);
+    while (edge) {
+        vs_edge copy = *edge; /* gone once its successor can start */
+        notify(worker, copy.successor);
+        edge = copy.next;
+    }
+    if (atomic_load_explicit(&sched->awaited, memory_order_seq_cst) == node) vs__wake_all(sched);
+    /* Relaxed, and no exchange: only this worker writes it, and it is only a sign of life. */
+    uint64_t progress = atomic_load_explicit(&worker->progress, memory_order_relaxed);
+    atomic_store_explicit(&worker->progress, progress + 1, memory_order_relaxed);
+}
+
+static vs_node *steal(vs_worker *thief) {
+    vs_sched *sched = thief->sched;
+    vs_node *node = take_spilled(thief);
+    for (int tries = 0; !node && tries < sched->count; tries++) {
+        vs_worker *victim = &sched->workers[thief->victim++ % (uint64_t)sched->count];
+        if (victim == thief) continue;
+        node = vs__deque_take(&victim->released, &thief->released);
+        if (!node) node = vs__deque_take(&victim->successors, NULL);
+    }
+    if (node && !vs__deque_empty(&thief->released)) vs__wake_one(sched);
+    return node;
+}
+
+static vs_node *find_work(vs_worker *worker) {
+    vs_node *node = worker->hurried;
+    if (node) {
+        worker->hurried = node->next;
+        return node;
+    }
+    if ((node = vs__deque_take(worker->sched->urgent, NULL))) return node;
+    if ((node = worker->next)) {
+        worker->next = NULL;
+        return node;
+    }
+    if ((node = vs__deque_pop(&worker->successors))) return node;
+    if ((node = vs__deque_take(&worker->released, NULL))) return node;
+    return steal(worker);
+}
+
+static void run(vs_worker *worker, vs_node *node) {
+    if (node->run(worker, node)) vs__node_finish(worker, node);
+}
+
+void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited) {
+    vs_sched *sched = worker->sched;
+    bool polling = sched->poll && !worker->hurried && sched->poll(sched->poll_context, worker);
+    if (awaited && vs__node_finished(awaited)) return;
+    vs_node *node = find_work(worker);
+    if (!node) {
+        vs__idle(worker, idle, awaited, polling);
+        return;
+    }
+    *idle = (vs_idle){0};
+    run(worker, node);
+}
+
+void vs__worker_hand_over(vs_worker *worker) {
+    while (worker->hurried) run(worker, find_work(worker));
+    if (worker->next) vs__worker_push(worker, worker->next);
+    worker->next = NULL;
+}
+
+uint64_t vs__sched_progress(vs_sched *sched) {
+    uint64_t progress = 0;
+    for (int i = 0; i < sched->count; i++)
+        progress += atomic_load_explicit(&sched->workers[i].progress, memory_order_relaxed);
+    return progress;
+}
+
+static void *work(void *argument) {
+    vs_worker *worker = argument;
+    vs_idle idle = {0};
+    /* Relaxed: the graph is empty by then, and the join orders the rest. */
+    while (!atomic_load_explicit(&worker->sched->stopping, memory_order_relaxed))
+        vs__worker_turn(worker, &idle, NULL);
+    return NULL;
+}
+
+static void create_deque(vs_deque *deque) {
+    atomic_init(&deque->front, 0);
+    atomic_init(&deque->back, 0);
+}
+
+void vs__sched_create(vs_heap *heap, vs_sched *sched, int workers) {
+    *sched = (vs_sched){.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+    vs__window_create(heap, &sched->window);
+    sched->urgent = vs__allocate_aligned(heap, sizeof(vs_deque), VS_CACHE_LINE);
+    create_deque(sched->urgent);
+    sched->workers = vs__allocate_aligned(heap, (size_t)workers * sizeof(vs_worker), VS_CACHE_LINE);
+    for (int i = 0; i < workers; i++) {
+        vs_worker *worker = &sched->workers[i];
+        memset(worker, 0, offsetof(vs_worker, successors)); /* the slots stay untouched pages */
+        worker->sched = sched;
+        worker->index = i;
+        worker->victim = (uint64_t)i;
+        create_deque(&worker->successors);
+        create_deque(&worker->released);
+    }
+    sched->count = workers;
+}
+
+void vs__sched_start(vs_heap *heap, vs_sched *sched) {
+    while (sched->started < sched->count - 1) {
+        vs_worker *worker = &sched->workers[sched->started + 1];
+        int error = pthread_create(&worker->thread, NULL, work, worker);
+        if (error)
+            vs__raise(heap, VS_ERROR_MEMORY, "cannot start a thread for worker %d of %d: %s",
+                      worker->index + 1, sched->count, strerror(error));
+        sched->started++;
+    }
+}
+
+void vs__sched_stop(vs_sched *sched) {
+    if (sched->started == 0) return;
+    atomic_store_explicit(&sched->stopping, true, memory_order_relaxed);
+    vs__wake_all(sched);
+    for (; sched->started > 0; sched->started--)
+        pthread_join(sched->workers[sched->started].thread, NULL);
+}

@@ -147,7 +147,7 @@ vs_set *vs__set_positions(vs_geometry *geometry, vs_set *part, vs_set *whole) {
 }
 
 void vs__set_flatten(vs_geometry *geometry, vs_set *set) {
-    if (!set || set->count <= FEW_RUNS || set->offsets || set->dims > 1) return;
+    if (!set || set->count <= FEW_RUNS || vs__set_offsets(set) || set->dims > 1) return;
     if (set->volume > (int64_t)set->count * SHORT_RUN) return;
     if (set->bounds->hi - set->bounds->lo > UINT32_MAX) return;
     uint32_t *offsets = vs__allocate(geometry->heap, (size_t)set->volume * sizeof *offsets);
@@ -155,5 +155,5 @@ void vs__set_flatten(vs_geometry *geometry, vs_set *set) {
     for (size_t i = 0; i < set->count; i++)
         for (int64_t point = set->ranges[i].lo; point < set->ranges[i].hi; point++)
             offsets[count++] = (uint32_t)(point - set->bounds->lo);
-    set->offsets = offsets;
+    atomic_store_explicit(&set->offsets, offsets, memory_order_release);
 }

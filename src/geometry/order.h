@@ -26,8 +26,12 @@ vs_set *vs__set_slice(vs_geometry *geometry, vs_set *set, int64_t first, int64_t
 /* The positions of `part`'s points among those of `whole`, as a 1-D set. */
 vs_set *vs__set_positions(vs_geometry *geometry, vs_set *part, vs_set *whole);
 
-/* Lists a scattered 1-D set's points in `offsets`, which is faster to walk than short runs. Call it
- * before other threads see the set. */
+/* Lists a scattered 1-D set's points, as offsets from the first: faster to walk than short runs. */
 void vs__set_flatten(vs_geometry *geometry, vs_set *set);
+
+/* That list, or NULL. Acquire, because a set may be flattened while other threads read it. */
+static inline const uint32_t *vs__set_offsets(const vs_set *set) {
+    return atomic_load_explicit(&((vs_set *)set)->offsets, memory_order_acquire);
+}
 
 #endif

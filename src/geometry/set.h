@@ -13,6 +13,8 @@
 #include "base/map.h"
 #include "base/vector.h"
 
+#include <stdatomic.h>
+
 /* Invariant: the boxes are in banded form, which is unique. Boxes with the same range on axis 0
  * are adjacent and form a band; bands are disjoint and ascend; bands that touch differ; and each
  * band is in banded form on the remaining axes. In 1-D that means sorted, maximal runs. */
@@ -22,8 +24,8 @@ typedef struct vs_set {
     size_t count; /* of boxes */
     int64_t volume;
     vs_range bounds[VS_MAX_DIMS];
-    uint32_t *offsets; /* of each point from bounds[0].lo, after vs__set_flatten; else NULL */
-    int64_t *before;   /* the volume of the boxes before each, made when first needed */
+    _Atomic(uint32_t *) offsets; /* see vs__set_flatten */
+    int64_t *before;             /* the volume of the boxes before each, made when first needed */
     uint64_t id, hash;
     size_t references;
     struct vs_set *same_hash;

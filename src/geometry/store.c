@@ -1,5 +1,6 @@
 /* Where sets live: interning, remembered results, and collection. */
 #include "geometry/memo.h"
+#include "geometry/order.h"
 
 typedef struct vs_result {
     vs_set *a, *b, *value;
@@ -98,7 +99,7 @@ static void collect_sets(vs_geometry *geometry) {
         vs_set *set = *each;
         size_t bytes = sizeof *set + range_bytes(set->dims, set->count);
         if (!wanted(set)) {
-            vs__free(heap, set->offsets, (size_t)set->volume * sizeof *set->offsets);
+            vs__free(heap, (void *)vs__set_offsets(set), (size_t)set->volume * sizeof(uint32_t));
             vs__free(heap, set->before, (set->count + 1) * sizeof *set->before);
             vs__free(heap, set, bytes);
             continue;

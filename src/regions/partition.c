@@ -34,6 +34,7 @@ void vs__partition_release(vs_partition *partition) {
     vs__map_discard(forest->heap, &partition->pieces);
     VS_DISCARD(forest->heap, partition->replaced);
     VS_DISCARD(forest->heap, partition->fetched);
+    VS_DISCARD(forest->heap, partition->apart);
     vs__index_discard(forest->heap, &partition->index);
     vs__set_release(partition->cover);
     vs__set_release(partition->known);

@@ -41,6 +41,7 @@ struct vs_partition {
     vs_set *known;
     uint64_t version; /* changes when this rank learns more */
     vs_ids fetched;   /* placements that have their pieces whole, the same on every rank */
+    vs_ids apart;     /* uses that the ranks have found to share no point with it in any task */
 };
 
 /* Returns one reference. The caller fills in the formula, or sets the pieces. */

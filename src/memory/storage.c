@@ -1,0 +1,65 @@
+#include "memory/storage.h"
+
+#include "geometry/order.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE = 2 << 20, STAGGER_BYTES = 17 * 64, STAGGER_PLACES = 61 };
+
+void *vs__reserve(size_t bytes) {
+    void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return mapping == MAP_FAILED ? NULL : mapping;
+}
+
+void vs__unreserve(void *mapping, size_t bytes) {
+    if (mapping) munmap(mapping, bytes);
+}
+
+bool vs__storage_map(vs_storage *storage, vs_box bounds, size_t size, size_t alignment,
+                     uint64_t number) {
+    size_t bytes = size, offset = vs__round_up(number % STAGGER_PLACES * STAGGER_BYTES, alignment);
+    for (int axis = 0; axis < bounds.dims; axis++)
+        bytes *= (size_t)(bounds.hi[axis] - bounds.lo[axis]);
+    *storage = (vs_storage){.bytes = offset + VS_MOST(bytes, 1)};
+    storage->mapping = vs__reserve(storage->bytes);
+    if (!storage->mapping) return false;
+    storage->memory = vs__memory_over(storage->mapping + offset, size, bounds);
+    return true;
+}
+
+void vs__storage_unmap(vs_storage *storage) {
+    vs__unreserve(storage->mapping, storage->bytes);
+    storage->mapping = NULL;
+}
+
+static void advise_inside(char *start, const char *end, size_t page, int advice) {
+    size_t skipped = (page - (uintptr_t)start % page) % page, bytes = (size_t)(end - start);
+    if (bytes >= skipped + page) madvise(start + skipped, (bytes - skipped) / page * page, advice);
+}
+
+/* Applies the advice to the pages inside each stretch of memory that the points fill. */
+static void advise(const vs_storage *storage, const vs_set *points, size_t page, int advice) {
+    const vs_memory *memory = &storage->memory;
+    if ((size_t)vs__set_volume(points) * memory->size < page) return;
+    char *start = vs__contiguous(memory, points), *end = start;
+    if (start)
+        end += (size_t)points->volume * memory->size;
+    else
+        for (vs_rows row = vs__rows(points); vs__next_row(&row);) {
+            char *run = vs__memory_at(memory, row.start, points->dims);
+            if (start && run != end) advise_inside(start, end, page, advice);
+            if (run != end) start = run;
+            end = run + (size_t)row.length * memory->size;
+        }
+    if (start) advise_inside(start, end, page, advice);
+}
+
+void vs__storage_trim(const vs_storage *storage, const vs_set *points) {
+    advise(storage, points, (size_t)sysconf(_SC_PAGESIZE), MADV_DONTNEED);
+}
+
+void vs__storage_advise(const vs_storage *storage, const vs_set *points) {
+    advise(storage, points, HUGE_PAGE, MADV_HUGEPAGE);
+}

@@ -2,26 +2,7 @@
 #ifndef VS_EXEC_OBSERVER_H
 #define VS_EXEC_OBSERVER_H
 
-#include "analysis/analysis.h"
-
-typedef enum vs_step_kind {
-    VS_STEP_TASK,
-    VS_STEP_FOLD, /* reduction buffers into a field */
-    VS_STEP_DROP, /* reduction buffers that a write has made needless */
-    VS_STEP_SEND,
-    VS_STEP_RECEIVE,
-    VS_STEP_GATE,    /* waits for a launch's input futures */
-    VS_STEP_COMBINE, /* makes a launch's future */
-    VS_STEP_TRIM,    /* gives pages back */
-    VS_STEP_UNMAP,   /* frees a destroyed field */
-} vs_step_kind;
-
-/* Points of a field that a step touches, and how. */
-typedef struct vs_touch {
-    vs_field *field;
-    vs_area area; /* its points may be NULL */
-    int mode;
-} vs_touch;
+#include "plan/dependence.h"
 
 /* Good only during the call. */
 typedef struct vs_step_notice {

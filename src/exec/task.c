@@ -1,0 +1,130 @@
+#include "exec/task.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+_Thread_local vs_task *vs__running_task;
+
+void vs__task_abort(vs_task *task, vs_status status, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vs__describe_list(&task->failure, status, format, values);
+    va_end(values);
+    _longjmp(task->escape, 1);
+}
+
+void vs__task_open_buffers(vs_task *task) {
+    const vs_shape *shape = task->shape;
+    for (uint32_t i = 0; i < shape->use_count; i++) {
+        if (!shape->uses[i].reduction) continue;
+        vs_buffer *buffer = &task->buffers[shape->uses[i].buffer];
+        int64_t volume = vs__set_volume(task->points[i]);
+        *buffer = (vs_buffer){.bytes = (size_t)volume * shape->uses[i].field->size};
+        atomic_init(&buffer->remaining, volume);
+    }
+}
+
+/* A box is reduced into its buffer directly. Other regions get scratch that is laid out like their
+ * bounds, of which only their own points are set, and later saved. */
+static vs_memory memory_to_reduce_in(vs_task *task, const vs_declared_use *use,
+                                     const vs_set *points) {
+    vs_pool *pool = &vs__workspace(task->worker)->pool;
+    vs_buffer *buffer = &task->buffers[use->buffer];
+    vs_box bounds = vs__set_bounds(points, points->dims);
+    vs_memory memory = vs__memory_over(NULL, use->field->size, bounds);
+    memory.data = buffer->data = vs__pool_take(pool, buffer->bytes);
+    if (buffer->data && points->count > 1) {
+        size_t extent = (size_t)((bounds.hi[0] - bounds.lo[0]) * memory.stride[0]);
+        memory.data = vs__pool_scratch(pool, use->buffer, extent * memory.size);
+    }
+    if (!memory.data)
+        vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for a buffer to reduce field '%s' in",
+                       use->field->name);
+    vs__fill(memory, points, use->reduction->identity);
+    return memory;
+}
+
+static void prepare_buffers(vs_task *task) {
+    const vs_shape *shape = task->shape;
+    vs_workspace *workspace = vs__workspace(task->worker);
+    vs__task_open_buffers(task);
+    if (workspace->memory_count < shape->use_count) {
+        vs_memory *more = realloc(workspace->memory, shape->use_count * sizeof *more);
+        if (!more) vs__task_abort(task, VS_ERROR_MEMORY, "out of memory");
+        workspace->memory = more;
+        workspace->memory_count = shape->use_count;
+    }
+    for (uint32_t i = 0; i < shape->use_count; i++)
+        workspace->memory[i] = shape->uses[i].reduction && task->points[i]
+                                   ? memory_to_reduce_in(task, &shape->uses[i], task->points[i])
+                                   : shape->uses[i].field->storage->memory;
+    task->memory = workspace->memory;
+}
+
+static void save_buffers(vs_task *task) {
+    const vs_shape *shape = task->shape;
+    for (uint32_t i = 0; i < shape->use_count; i++)
+        if (shape->uses[i].reduction && task->points[i] && task->points[i]->count > 1)
+            vs__pack(task->memory[i], task->points[i], task->buffers[shape->uses[i].buffer].data);
+}
+
+static void run_body(vs_task *task) {
+    const vs_shape *shape = task->shape;
+    if (shape->buffer_count) prepare_buffers(task);
+    int status = shape->function(task);
+    if (status && !task->failure.status)
+        vs__describe(&task->failure, VS_ERROR_TASK, "it returned %d", status);
+    if (shape->buffer_count) save_buffers(task);
+}
+
+VS_COLD static void name_failure(vs_task *task) {
+    const vs_shape *shape = task->shape;
+    vs_failure cause = task->failure;
+    char piece[32] = "";
+    if (shape->indexed) snprintf(piece, sizeof piece, ", piece %" PRId64, task->piece);
+    if (shape->file)
+        vs__describe(&task->failure, cause.status, "task %s%s (%s:%d) failed: %s", shape->name,
+                     piece, shape->file, shape->line, cause.message);
+    else
+        vs__describe(&task->failure, cause.status, "task %s%s failed: %s", shape->name, piece,
+                     cause.message);
+    task->failure.piece = task->failure_order;
+}
+
+bool vs__task_run(vs_task *task) {
+    task->memory = NULL;
+    task->sequel = NULL;
+    task->failure_order = task->piece;
+    task->failure.status = VS_OK;
+    vs__running_task = task;
+    if (_setjmp(task->escape) == 0) run_body(task);
+    vs__running_task = NULL;
+    if (task->failure.status == VS_OK) return true;
+    name_failure(task);
+    return false;
+}
+
+bool vs__buffer_fold(vs_pool *pool, const vs_buffer *buffer, const vs_set *positions,
+                     vs_memory memory, const vs_set *points, vs_fold_function fold) {
+    if (positions->count == 1) {
+        vs__fold(memory, points, (char *)buffer->data + (size_t)positions->bounds->lo * memory.size,
+                 fold);
+        return true;
+    }
+    size_t bytes = (size_t)points->volume * memory.size;
+    void *gathered = vs__pool_take(pool, bytes);
+    if (!gathered) return false;
+    vs__pack(vs__packed_memory(buffer->data, memory.size), positions, gathered);
+    vs__fold(memory, points, gathered, fold);
+    vs__pool_give(pool, gathered, bytes);
+    return true;
+}
+
+void vs__buffer_use_up(vs_pool *pool, vs_buffer *buffer, int64_t points) {
+    /* Acq_rel: the last user frees the buffer only after the others have read it. */
+    if (atomic_fetch_sub_explicit(&buffer->remaining, points, memory_order_acq_rel) != points)
+        return;
+    vs__pool_give(pool, buffer->data, buffer->bytes);
+    buffer->data = NULL;
+}

@@ -1,0 +1,98 @@
+#include "derive/arguments.h"
+
+#include "geometry/offsets.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void need_same_runtime(vs_call *call, const vs_forest *forest, const char *what) {
+    if (forest != call->forest)
+        vs__refuse(call, VS_ERROR_ARGUMENT, "%s belongs to another runtime", what);
+}
+
+void vs__given_region(vs_call *call, const vs_region *region, const char *what) {
+    vs__need(call, region, what);
+    need_same_runtime(call, region->forest, what);
+    vs__note_region(call, region);
+}
+
+void vs__given_partition(vs_call *call, const vs_partition *partition, const char *what) {
+    vs__need(call, partition, what);
+    need_same_runtime(call, partition->forest, what);
+    vs__note(call, partition->id);
+}
+
+void vs__given_field(vs_call *call, const vs_field *field, const char *what) {
+    vs__need(call, field, what);
+    need_same_runtime(call, field->forest, what);
+    vs__note(call, field->id);
+}
+
+void vs__given_piece_count(vs_call *call, int64_t pieces) {
+    if (pieces < 0)
+        vs__refuse(call, VS_ERROR_ARGUMENT, "the piece count %" PRId64 " is negative", pieces);
+    if (pieces > VS_MAX_PIECES)
+        vs__refuse(call, VS_ERROR_LIMIT, "%" PRId64 " pieces are more than the limit of %" PRId64,
+                   pieces, VS_MAX_PIECES);
+    vs__note(call, (uint64_t)pieces);
+}
+
+void vs__need_same_root(vs_call *call, const vs_region *a, const char *what_a, const vs_region *b,
+                        const char *what_b) {
+    if (a->root != b->root)
+        vs__refuse(call, VS_ERROR_ARGUMENT, "%s is of root '%s', but %s is of another root, '%s'",
+                   what_a, vs__root_name(a), what_b, vs__root_name(b));
+}
+
+vs_box_text vs__box_text(const vs_box *box) {
+    vs_box_text result = {""};
+    for (int axis = 0, length = 0; axis < box->dims; axis++)
+        length += snprintf(result.text + length, sizeof result.text - (size_t)length,
+                           "%s[%" PRId64 ", %" PRId64 ")", axis ? " x " : "", box->lo[axis],
+                           box->hi[axis]);
+    return result;
+}
+
+/* The listed points that are the parent's. */
+static vs_set *given_set(vs_call *call, const vs_region *parent, vs_set *points) {
+    vs_set *inside = vs__set_intersect(&call->forest->geometry, parent->points, points);
+    vs__note(call, inside ? inside->hash : 0);
+    return inside;
+}
+
+vs_set *vs__given_box(vs_call *call, const vs_region *parent, vs_box box) {
+    const vs_box *frame = vs__frame(parent);
+    if (box.dims != frame->dims)
+        vs__refuse(call, VS_ERROR_ARGUMENT, "a box has %d dimensions, but root '%s' has %d",
+                   box.dims, vs__root_name(parent), frame->dims);
+    /* A box may be far larger than any set can be. */
+    for (int axis = 0; axis < box.dims; axis++) {
+        box.lo[axis] = VS_MOST(box.lo[axis], frame->lo[axis]);
+        box.hi[axis] = VS_LEAST(box.hi[axis], frame->hi[axis]);
+    }
+    return given_set(call, parent, vs__set_box(&call->forest->geometry, box));
+}
+
+vs_set *vs__given_points(vs_call *call, const vs_region *parent, const int64_t *points,
+                         int64_t first, int64_t last) {
+    vs_heap *heap = call->forest->heap;
+    const vs_box frame = *vs__frame(parent);
+    if (last > first) vs__need(call, points, "the list of points");
+    vs_integers offsets = {0};
+    VS_RESERVE(heap, offsets, (size_t)(last - first));
+    for (int64_t i = first; i < last; i++) {
+        int64_t offset = vs__offset_of(&frame, points + i * frame.dims);
+        if (offset < 0)
+            vs__refuse(call, VS_ERROR_ARGUMENT,
+                       "point %s, number %" PRId64 " in the list, is outside root '%s', %s",
+                       vs__point_text(points + i * frame.dims, frame.dims).text, i,
+                       vs__root_name(parent), vs__box_text(vs__frame(parent)).text);
+        offsets.items[i - first] = offset;
+    }
+    vs_ranges runs = {0};
+    vs__runs_of_offsets(heap, offsets.items, (size_t)(last - first), &runs);
+    VS_DISCARD(heap, offsets);
+    vs_set *listed = vs__set_from_offsets(&call->forest->geometry, &frame, runs.items, runs.count);
+    VS_DISCARD(heap, runs);
+    return given_set(call, parent, listed);
+}

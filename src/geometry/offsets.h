@@ -1,0 +1,28 @@
+/* Points as single numbers. A point's offset is its position in a box around it, the frame, so
+ * that loose points of any number of axes can be sorted and sent as 1-D runs. */
+#ifndef VS_GEOMETRY_OFFSETS_H
+#define VS_GEOMETRY_OFFSETS_H
+
+#include "geometry/set.h"
+
+/* -1 if the point is outside the frame. */
+static inline int64_t vs__offset_of(const vs_box *frame, const int64_t *point) {
+    uint64_t offset = 0;
+    for (int axis = 0; axis < frame->dims; axis++) {
+        if (point[axis] < frame->lo[axis] || point[axis] >= frame->hi[axis]) return -1;
+        offset = offset * ((uint64_t)frame->hi[axis] - (uint64_t)frame->lo[axis]) +
+                 ((uint64_t)point[axis] - (uint64_t)frame->lo[axis]);
+    }
+    return (int64_t)offset;
+}
+
+void vs__point_of(const vs_box *frame, int64_t offset, int64_t *point);
+
+/* Replaces `runs` by the ascending, maximal runs of some offsets, which it may reorder. */
+void vs__runs_of_offsets(vs_heap *heap, int64_t *offsets, size_t count, vs_ranges *runs);
+
+/* From runs of offsets, in any order. It may change them. */
+vs_set *vs__set_from_offsets(vs_geometry *geometry, const vs_box *frame, vs_range *runs,
+                             size_t count);
+
+#endif

@@ -17,7 +17,8 @@ static void check_bounds(vs_call *call, const char *name, const vs_box *bounds) 
             vs__refuse(call, VS_ERROR_LIMIT,
                        "the bounds of root '%s', %s, are past the limit of 2^62 in magnitude", name,
                        vs__box_text(bounds).text);
-        if (__builtin_mul_overflow(volume, (uint64_t)hi - (uint64_t)lo, &volume))
+        /* An empty root is held to the limit too, on its other axes. */
+        if (hi > lo && __builtin_mul_overflow(volume, (uint64_t)hi - (uint64_t)lo, &volume))
             volume = UINT64_MAX;
         vs__note(call, vs__mix(vs__mix(0, (uint64_t)lo), (uint64_t)hi));
     }

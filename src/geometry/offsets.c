@@ -62,6 +62,19 @@ void vs__runs_of_offsets(vs_heap *heap, int64_t *offsets, size_t count, vs_range
         runs_by_sorting(heap, offsets, count, runs);
 }
 
+size_t vs__runs_merge(vs_heap *heap, vs_range *runs, size_t count) {
+    size_t kept = 0;
+    vs__sort_ranges(heap, runs, count);
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i].hi <= runs[i].lo) continue;
+        if (kept > 0 && runs[i].lo <= runs[kept - 1].hi)
+            runs[kept - 1].hi = VS_MOST(runs[kept - 1].hi, runs[i].hi);
+        else
+            runs[kept++] = runs[i];
+    }
+    return kept;
+}
+
 static void add_rows(vs_heap *heap, const vs_box *frame, vs_range run, vs_ranges *rows) {
     int last = frame->dims - 1;
     while (run.lo < run.hi) {

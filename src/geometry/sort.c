@@ -74,5 +74,10 @@ void vs__sort_ranges(vs_heap *heap, vs_range *ranges, size_t count) {
 }
 
 void vs__sort_records(vs_heap *heap, void *records, size_t count, size_t size) {
-    sort(heap, records, count, size);
+    if (size == sizeof(vs_range))
+        vs__sort_ranges(heap, records, count);
+    else if (size == 3 * sizeof(int64_t))
+        sort(heap, records, count, 3 * sizeof(int64_t));
+    else
+        sort(heap, records, count, size);
 }

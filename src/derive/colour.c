@@ -1,0 +1,52 @@
+/* The partition by a field of colours. */
+#include "derive/claims.h"
+#include "derive/derive.h"
+#include "derive/scan.h"
+
+#include <inttypes.h>
+
+typedef struct colouring {
+    const vs_field *field;
+    int64_t pieces;
+} colouring;
+
+static void claim_by_colour(vs_stint *stint) {
+    const colouring *job = stint->context;
+    vs_claims claims = vs__claims_open(stint);
+    for (vs_scan *scan = vs__scan(stint, job->field); vs__scan_next(scan);) {
+        const int64_t *colours = scan->values;
+        for (size_t run = 0; run < scan->run_count; run++) {
+            for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
+                int64_t colour = *colours, length = 1;
+                if (colour >= job->pieces)
+                    vs__scan_reject(scan, (size_t)(colours - scan->values),
+                                    "but there are only %" PRId64 " pieces", job->pieces);
+                while (at + length < end && colours[length] == colour) length++;
+                if (colour >= 0) vs__claim(&claims, colour, at, at + length);
+                colours += length;
+                at += length;
+            }
+        }
+    }
+    vs__claims_flush(&claims);
+}
+
+vs_partition *vs_partition_by_colour(vs_region *parent, vs_field *colour, int64_t pieces) {
+    vs_call call;
+    VS_ENTER(call, VS_RUNTIME_OF_EITHER(parent, colour), VS_MAKES, NULL);
+    vs__given_region(&call, parent, "the parent");
+    vs__given_field(&call, colour, "the colour field");
+    vs__given_piece_count(&call, pieces);
+    vs__need_same_root(&call, parent, "the parent", colour->root, "the colour field");
+    vs__need_integers(&call, colour);
+
+    vs_partition *result = vs__partition_begin(&call, parent, VS_SPREAD, pieces, NULL);
+    vs_partition *stretches = vs__stretches(parent);
+    vs_parcels parcels = {0};
+    vs__job_run(&call, claim_by_colour, &(colouring){colour, pieces},
+                (vs_clause[]){vs_read(colour, stretches)}, 1, &parcels);
+    vs__claims_grant(vs__net(call.runtime), &parcels, result, false);
+    vs__partition_drop(&call, stretches);
+    result->disjoint = VS_YES;
+    return vs__leave(&call), result;
+}

@@ -1,0 +1,64 @@
+/* Which pieces hold a given offset of their root? Built once, then read by many tasks. */
+#ifndef VS_DERIVE_LOOKUP_H
+#define VS_DERIVE_LOOKUP_H
+
+#include "geometry/set.h"
+
+typedef struct vs_owned_run {
+    vs_range run;
+    int32_t piece;
+    uint32_t skip; /* the runs fewer than this many places back end no later than this one */
+} vs_owned_run;
+
+/* All zeros is empty. Add the pieces, then finish it. */
+typedef struct vs_lookup {
+    VS_VECTOR(vs_owned_run) runs; /* by ascending start */
+    VS_VECTOR(size_t) buckets;    /* how many runs start before each */
+    int64_t least;                /* where bucket 0 starts */
+    int shift;                    /* the log of a bucket's width */
+} vs_lookup;
+
+void vs__lookup_add(vs_heap *heap, vs_lookup *lookup, const vs_box *frame, int64_t piece,
+                    const vs_set *points);
+void vs__lookup_finish(vs_heap *heap, vs_lookup *lookup);
+void vs__lookup_discard(vs_heap *heap, vs_lookup *lookup);
+
+/* How many runs start at or before the offset. */
+static inline size_t vs__lookup_started(const vs_lookup *lookup, int64_t offset) {
+    if (offset < lookup->least) return 0;
+    size_t bucket = (size_t)(offset - lookup->least) >> lookup->shift;
+    if (bucket + 1 >= lookup->buckets.count) return lookup->runs.count;
+    size_t first = lookup->buckets.items[bucket], last = lookup->buckets.items[bucket + 1];
+    while (first < last) {
+        size_t middle = first + (last - first) / 2;
+        if (lookup->runs.items[middle].run.lo <= offset)
+            first = middle + 1;
+        else
+            last = middle;
+    }
+    return first;
+}
+
+/* Replaces `pieces` by those that hold the offset, and returns a range around it for all of which
+ * that is the answer. */
+static inline vs_range vs__lookup_find(vs_heap *heap, const vs_lookup *lookup, int64_t offset,
+                                       vs_integers *pieces) {
+    const vs_owned_run *runs = lookup->runs.items;
+    size_t left = vs__lookup_started(lookup, offset);
+    vs_range alike = {0, left < lookup->runs.count ? runs[left].run.lo : INT64_MAX};
+    pieces->count = 0;
+    while (left > 0) {
+        const vs_owned_run *next = &runs[left - 1];
+        if (next->run.hi > offset) {
+            VS_PUSH(heap, *pieces, next->piece);
+            alike = (vs_range){VS_MOST(alike.lo, next->run.lo), VS_LEAST(alike.hi, next->run.hi)};
+            left--;
+        } else {
+            alike.lo = VS_MOST(alike.lo, next->run.hi);
+            left -= next->skip;
+        }
+    }
+    return alike;
+}
+
+#endif

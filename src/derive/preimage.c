@@ -1,0 +1,111 @@
+/* Preimages. Each rank looks up the values that it has, among the pieces that they can be in. */
+#include "derive/claims.h"
+#include "derive/derive.h"
+#include "derive/image.h"
+#include "derive/lookup.h"
+#include "derive/scan.h"
+
+enum { FEW_PIECES = 256 };
+
+typedef struct search {
+    vs_pointers pointers;
+    vs_lookup lookup;
+} search;
+
+static void claim_by_target(vs_stint *stint) {
+    const search *job = stint->context;
+    const vs_lookup lookup = job->lookup;
+    vs_claims claims = vs__claims_open(stint);
+    vs_integers pieces = {0};
+    int64_t offsets[VS_BATCH];
+    for (vs_scan *scan = vs__scan(stint, job->pointers.field); vs__scan_next(scan);) {
+        vs__scan_offsets(scan, job->pointers.root, offsets);
+        const int64_t *targets = offsets;
+        for (size_t run = 0; run < scan->run_count; run++) {
+            for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
+                vs_range alike = vs__lookup_find(&stint->heap, &lookup, *targets, &pieces);
+                uint64_t width = (uint64_t)(alike.hi - alike.lo);
+                int64_t length = 1;
+                while (at + length < end && (uint64_t)(targets[length] - alike.lo) < width)
+                    length++;
+                for (size_t i = 0; i < pieces.count; i++)
+                    vs__claim(&claims, pieces.items[i], at, at + length);
+                targets += length;
+                at += length;
+            }
+        }
+    }
+    vs__claims_flush(&claims);
+}
+
+/* Whether listing the whole target costs this rank no more than reading its values does. */
+static bool worth_listing(const vs_partition *target, const vs_region *parent) {
+    if (target->kind == VS_SPREAD || target->parent->dims > 1) return false;
+    return target->count <= FEW_PIECES ||
+           (parent->forest->ranks == 1 && target->count <= vs__set_volume(parent->points));
+}
+
+/* The points that this rank's stretches point to. Retained. */
+static vs_set *survey(vs_call *call, vs_pointers pointers, vs_partition *stretches) {
+    vs_forest *forest = call->forest;
+    vs_partition *image = vs__image(call, pointers.root, pointers.field, stretches);
+    vs_integers pieces = {0};
+    vs_sets sets = {0};
+    vs__pieces_to_make(image, &pieces);
+    VS_EACH (int64_t, piece, pieces) VS_PUSH(forest->heap, sets, vs__piece(image, *piece)->points);
+    vs_set *reached = vs__set_retain(vs__set_unite_all(&forest->geometry, sets.items, sets.count));
+    VS_DISCARD(forest->heap, sets);
+    VS_DISCARD(forest->heap, pieces);
+    vs__partition_release(image);
+    return reached;
+}
+
+static void prepare(vs_call *call, search *job, vs_partition *stretches, vs_partition *target) {
+    vs_forest *forest = call->forest;
+    vs_set *reached = worth_listing(target, stretches->parent)
+                          ? vs__set_retain(target->parent->root->points)
+                          : survey(call, job->pointers, stretches);
+    vs_integers pieces = {0};
+    vs__partition_learn(vs__net(call->runtime), target, reached);
+    if (reached == target->parent->root->points && target->kind != VS_SPREAD)
+        vs__pieces_to_make(target, &pieces);
+    else
+        vs__partition_search(target, reached, &pieces);
+    VS_EACH (int64_t, piece, pieces) {
+        vs_set *points = vs__piece(target, *piece)->points;
+        /* A box may have far more rows than there are values. */
+        if (target->parent->dims > 1)
+            points = vs__set_intersect(&forest->geometry, points, reached);
+        vs__lookup_add(forest->heap, &job->lookup, vs__frame(target->parent), *piece, points);
+    }
+    vs__lookup_finish(forest->heap, &job->lookup);
+    forest->work += (int64_t)pieces.count;
+    VS_DISCARD(forest->heap, pieces);
+    vs__set_release(reached);
+}
+
+vs_partition *vs_partition_preimage(vs_region *parent, vs_field *points, vs_partition *target) {
+    vs_call call;
+    VS_ENTER(call, VS_RUNTIME_OF_EITHER(parent, points), VS_MAKES, NULL);
+    vs__given_region(&call, parent, "the parent");
+    vs__given_field(&call, points, "the field");
+    vs__given_partition(&call, target, "the target");
+    vs__need_same_root(&call, parent, "the parent", points->root, "the field");
+    search job = {.pointers = {points, target->parent->root}};
+    vs__need_point_field(&call, job.pointers);
+
+    vs_partition *result =
+        vs__partition_begin(&call, parent, VS_SPREAD, target->count, target->placement);
+    vs_partition *stretches = vs__stretches(parent);
+    vs_parcels parcels = {0};
+    prepare(&call, &job, stretches, target);
+    vs__job_run(&call, claim_by_target, &job, (vs_clause[]){vs_read(points, stretches)}, 1,
+                &parcels);
+    vs__lookup_discard(call.forest->heap, &job.lookup);
+    vs__claims_grant(vs__net(call.runtime), &parcels, result, false);
+    vs__partition_drop(&call, stretches);
+    result->disjoint = vs__yes_if(target->disjoint == VS_YES);
+    result->complete = vs__yes_if(target->complete == VS_YES &&
+                                  target->parent->points == job.pointers.root->points);
+    return vs__leave(&call), result;
+}

@@ -1,0 +1,110 @@
+#include "analysis/kdtree.h"
+
+enum { LEAF = -1 };
+
+/* Flipping the sign bit makes the bits' order the numbers' order. */
+static uint64_t bits_of(int64_t coordinate) { return (uint64_t)coordinate ^ (UINT64_C(1) << 63); }
+
+static int side_of(const int64_t *point, int plane) {
+    return (int)(bits_of(point[plane % VS_MAX_DIMS]) >> (plane / VS_MAX_DIMS) & 1);
+}
+
+/* The coarsest plane between two different points. */
+static int plane_between(const int64_t *a, const int64_t *b, int dims) {
+    int plane = LEAF;
+    for (int axis = 0; axis < dims; axis++) {
+        if (a[axis] == b[axis]) continue;
+        int bit = 63 - __builtin_clzll(bits_of(a[axis]) ^ bits_of(b[axis]));
+        plane = VS_MOST(plane, bit * VS_MAX_DIMS + axis);
+    }
+    return plane;
+}
+
+static vs_kd_node **link_to(vs_kd_node **tree, const vs_kd_node *node) {
+    return node->parent ? node->parent->children + (node->parent->children[1] == node) : tree;
+}
+
+/* Brings bounds up to date, from `node` upwards for as long as they change. */
+static void refit(vs_kd_node *node, int dims) {
+    for (bool changed = true; node && changed; node = node->parent) {
+        changed = false;
+        for (int axis = 0; axis < dims; axis++) {
+            vs_range range = node->children[0]->bounds[axis];
+            vs__ranges_include(&range, node->children[1]->bounds + axis, 1);
+            changed |= range.lo != node->bounds[axis].lo || range.hi != node->bounds[axis].hi;
+            node->bounds[axis] = range;
+        }
+    }
+}
+
+void vs__kd_insert(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, const vs_set *points) {
+    *leaf = (vs_kd_node){.plane = LEAF};
+    memcpy(leaf->bounds, points->bounds, sizeof leaf->bounds);
+    for (int axis = 0; axis < points->dims; axis++)
+        leaf->first_point[axis] = points->ranges[axis].lo;
+    vs_kd_node *sibling = *tree;
+    if (!sibling) {
+        *tree = leaf;
+        return;
+    }
+    while (sibling->plane != LEAF)
+        sibling = sibling->children[side_of(leaf->first_point, sibling->plane)];
+    int plane = plane_between(leaf->first_point, sibling->first_point, points->dims);
+    while (sibling->parent && sibling->parent->plane < plane) sibling = sibling->parent;
+
+    vs_kd_node *fork = vs__allocate(heap, sizeof *fork);
+    *fork = (vs_kd_node){.parent = sibling->parent, .plane = plane};
+    int side = side_of(leaf->first_point, plane);
+    fork->children[side] = leaf;
+    fork->children[!side] = sibling;
+    *link_to(tree, sibling) = fork;
+    leaf->parent = sibling->parent = fork;
+    refit(fork, points->dims);
+}
+
+void vs__kd_remove(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, int dims) {
+    vs_kd_node *fork = leaf->parent;
+    if (!fork) {
+        *tree = NULL;
+        return;
+    }
+    vs_kd_node *sibling = fork->children[fork->children[0] == leaf];
+    *link_to(tree, fork) = sibling;
+    sibling->parent = fork->parent;
+    VS_DELETE(heap, fork);
+    refit(sibling->parent, dims);
+}
+
+/* A set of far-apart boxes passes between many things that its bounds meet. */
+static inline bool may_meet(const vs_set *points, const vs_range *bounds) {
+    if (!vs__ranges_meet(points->bounds, bounds, points->dims)) return false;
+    if (points->count == 1) return true;
+    size_t box = vs__set_seek(points, 0, points->count, 0, bounds->lo);
+    return points->ranges[box * (size_t)points->dims].lo < bounds->hi;
+}
+
+void vs__kd_search(vs_forest *forest, vs_kd_node *tree, const vs_set *points, vs_kd_leaves *found) {
+    for (vs_kd_node *node = tree; node && may_meet(points, node->bounds);
+         node = node->children[1]) {
+        forest->work++;
+        if (node->plane == LEAF) {
+            VS_PUSH(forest->heap, *found, node);
+            return;
+        }
+        if (vs__ranges_meet(points->bounds, node->children[0]->bounds, points->dims))
+            vs__kd_search(forest, node->children[0], points, found);
+    }
+}
+
+void vs__kd_dissolve(vs_heap *heap, vs_kd_node **tree, vs_kd_leaves *leaves) {
+    vs_kd_node *node = *tree;
+    if (!node) return;
+    *tree = NULL;
+    if (node->plane == LEAF) {
+        VS_PUSH(heap, *leaves, node);
+        return;
+    }
+    vs__kd_dissolve(heap, node->children, leaves);
+    vs__kd_dissolve(heap, node->children + 1, leaves);
+    VS_DELETE(heap, node);
+}

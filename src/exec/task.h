@@ -31,6 +31,9 @@ typedef struct vs_workspace {
     vs_memory *memory; /* for each use of the running task */
     size_t memory_count;
     unsigned tasks_run;
+    /* The running task, for the stall message. Relaxed: each is harmless if stale. */
+    _Atomic(const char *) running_name, running_file;
+    _Atomic int64_t running_line, running_piece;
     _Atomic int64_t bytes_sent, bytes_received, messages_sent;
 } vs_workspace;
 

@@ -2,7 +2,7 @@
 #ifndef VS_LAUNCH_LAUNCH_H
 #define VS_LAUNCH_LAUNCH_H
 
-#include "exec/task.h"
+#include "exec/exec.h"
 #include "launch/call.h"
 
 typedef struct vs_launch_extras {
@@ -23,8 +23,6 @@ void vs__future_wait(vs_call *call, vs_future *future, void *value);
 
 /* The same, and gives up the future whatever happens. */
 void vs__future_take(vs_call *call, vs_future *future, void *value);
-
-void vs__future_release(vs_future *future);
 
 /* Says that an error kept a call from changing this field, so that reading it reports the error.
  * It accepts NULL, and needs no call. */

@@ -54,7 +54,7 @@ typedef struct vs_peer {
 
 /* A replayed step's edges within its trace. */
 typedef struct vs_wiring {
-    uint32_t predecessors;
+    uint32_t within, carried; /* predecessors in its own period, and in the one before */
     uint32_t first_successor, successor_count;
 } vs_wiring;
 
@@ -67,7 +67,7 @@ typedef struct vs_plan {
     VS_VECTOR(vs_source) sources;
     VS_VECTOR(vs_peer) peers;
     uint32_t slots; /* buffers: the tasks' own, then those received */
-    int64_t volume; /* of them all */
+    int64_t volume; /* of their points that later launches will use up */
 
     /* What the launch did to pending reductions on any rank, at the points tracked here. */
     uint64_t effect;  /* a hash of it */

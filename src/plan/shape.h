@@ -54,6 +54,7 @@ typedef struct vs_shape {
     vs_integers here;        /* the pieces that run on this rank, ascending */
     vs_region **regions;     /* of each of those tasks' uses */
     vs_set **points;
+    int64_t buffer_volume; /* of those tasks' reducing uses */
     vs_pace *pace;
 
     size_t references;

@@ -106,7 +106,7 @@ static void run(vs_worker *worker, vs_node *node) {
 
 void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited) {
     vs_sched *sched = worker->sched;
-    bool polling = sched->poll && !worker->hurried && sched->poll(sched->poll_context, worker);
+    bool polling = sched->poll && !worker->hurried && sched->poll(sched->context, worker);
     if (awaited && vs__node_finished(awaited)) return;
     vs_node *node = find_work(worker);
     if (!node) {

@@ -30,8 +30,9 @@ typedef bool (*vs_poll_function)(void *context, vs_worker *worker);
 struct vs_sched {
     vs_worker *workers;
     int count, started;
-    vs_poll_function poll; /* or NULL */
-    void *poll_context;
+    vs_poll_function poll;                           /* or NULL */
+    void (*watch)(void *context, vs_worker *worker); /* called now and then by idle workers */
+    void *context;
     _Atomic bool stopping;
     _Atomic int sleepers;
     _Atomic(vs_node *) awaited; /* by the launching thread, while it sleeps */

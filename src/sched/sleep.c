@@ -11,7 +11,7 @@ enum { SPINS_PER_LOOK = 32 };
 #define YIELD_TIME VS_MILLISECOND
 #define POLLING_YIELD_TIME (20 * VS_MILLISECOND)
 #define POLLING_NAP (50 * VS_MICROSECOND)
-#define LAUNCHER_NAP (100 * VS_MILLISECOND)
+#define WATCHER_NAP (250 * VS_MILLISECOND)
 
 void vs__wake_sleeper(vs_sched *sched) {
     pthread_mutex_lock(&sched->lock);
@@ -86,7 +86,8 @@ void vs__idle(vs_worker *worker, vs_idle *idle, vs_node *awaited, bool polling) 
         sched_yield();
         return;
     }
-    int64_t nap = polling ? POLLING_NAP : worker->index == 0 ? LAUNCHER_NAP : 0;
+    worker->sched->watch(worker->sched->context, worker);
+    int64_t nap = polling ? POLLING_NAP : worker->index <= 1 ? WATCHER_NAP : 0;
     if (!sleep_until_needed(worker->sched, awaited, nap)) return;
     *idle = (vs_idle){0};
     /* The launching thread may go back to the program instead of doing that work. */

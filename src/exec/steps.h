@@ -1,0 +1,38 @@
+/* What the workers do for each kind of step. A node's context is its record, and its job its step.
+ */
+#ifndef VS_EXEC_STEPS_H
+#define VS_EXEC_STEPS_H
+
+#include "exec/exec.h"
+
+bool vs__run_task(vs_worker *worker, vs_node *node);
+bool vs__run_local_step(vs_worker *worker, vs_node *node); /* a fold, drop, gate, trim or unmap */
+bool vs__run_send(vs_worker *worker, vs_node *node);
+bool vs__run_receive(vs_worker *worker, vs_node *node);
+bool vs__run_combine(vs_worker *worker, vs_node *node);
+
+static inline vs_caller vs__caller(vs_worker *worker) {
+    return (vs_caller){worker, worker->index == 0};
+}
+
+static inline vs_buffer *vs__part_buffer(const vs_record *record, const vs_part *part) {
+    return &(part->distance ? record->sources[part->source] : record)->buffers[part->slot];
+}
+
+static inline size_t vs__result_stride(const vs_shape *shape) {
+    return vs__round_up(shape->result_size, VS_GRAIN);
+}
+
+/* Handing over a task this brief costs the launching thread more than running it. */
+enum { VS_BRIEF_SAMPLES = 4 };
+static inline bool vs__is_brief(const vs_shape *shape) {
+    return atomic_load_explicit(&shape->pace->brief_samples, memory_order_relaxed) >=
+           VS_BRIEF_SAMPLES;
+}
+
+/* Memory without which a step cannot keep its promise to other ranks. On one rank, NULL if there is
+ * none, with everything halted; on several, that ends the job. */
+void *vs__take_or_halt(vs_exec *exec, vs_worker *worker, size_t bytes);
+void vs__halt_for_memory(vs_exec *exec);
+
+#endif

@@ -4,7 +4,7 @@
 
 vs_analysis *vs__analysis_create(int64_t which, vs_region *root, const uint64_t *horizon) {
     static const vs_algorithm *const algorithms[] = {
-        [VS_RAYCAST] = &vs__raycast, [VS_WARNOCK] = &vs__warnock, [VS_PAINTER] = &vs__raycast};
+        [VS_RAYCAST] = &vs__raycast, [VS_WARNOCK] = &vs__warnock, [VS_PAINTER] = &vs__painter};
     vs_analysis *analysis = algorithms[which]->create(root);
     analysis->algorithm = algorithms[which];
     analysis->root = vs__region_retain(root);

@@ -104,8 +104,7 @@ static inline bool vs__reach_interfering(vs_equivalence *self, const vs_reach *r
     for (size_t i = 0, count = reach->contacts.count; i < count; i++) {
         const vs_contact *contact = reach->contacts.items + i;
         const vs_history *history = &contact->set->history;
-        if (history->written && history->write.id >= scene.horizon)
-            VS_PUSH(scene.heap, *ids, history->write.id);
+        vs__write_interfering(&scene, history, ids);
         if (!vs__layers_interfere(history, mode)) continue;
         vs__layers_interfering(&scene, history, contact->points, contact->whole, mode, ids);
         crowded |= !contact->whole && history->count > VS_CROWDED_LAYERS;

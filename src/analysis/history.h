@@ -42,6 +42,9 @@ static inline bool vs__entry_erases(const vs_entry *write) {
     return write->id == 0 && write->rank < 0;
 }
 
+/* A mode that interferes with whatever either of two does. */
+static inline int vs__modes_join(int a, int b) { return a == b ? a : VS_MODE_WRITE; }
+
 /* ---- Recording ---- */
 
 void vs__history_empty_layers(const vs_scene *scene, vs_history *history);
@@ -71,7 +74,7 @@ static inline void vs__history_add(const vs_scene *scene, vs_history *history, v
         layer->earlier[layer->count++ - 1] = layer->latest;
     }
     layer->latest = *entry;
-    history->mode = !history->layered || history->mode == entry->mode ? entry->mode : VS_MODE_WRITE;
+    history->mode = history->layered ? vs__modes_join(history->mode, entry->mode) : entry->mode;
     history->layered = true;
 }
 
@@ -81,7 +84,12 @@ static inline bool vs__layers_interfere(const vs_history *history, int mode) {
     return history->layered && vs__modes_interfere(history->mode, mode);
 }
 
-/* As vs_algorithm's `interfering`, leaving out the write. */
+/* The two halves of vs_algorithm's `interfering`. */
+static inline void vs__write_interfering(const vs_scene *scene, const vs_history *history,
+                                         vs_ids *ids) {
+    if (history->written && history->write.id >= scene->horizon)
+        VS_PUSH(scene->heap, *ids, history->write.id);
+}
 void vs__layers_interfering(const vs_scene *scene, const vs_history *history, vs_set *points,
                             bool whole, int mode, vs_ids *ids);
 

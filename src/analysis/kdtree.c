@@ -1,21 +1,26 @@
 #include "analysis/kdtree.h"
 
-enum { LEAF = -1 };
+/* The finest planes are the bits of a leaf's address. */
+enum { ADDRESS_BITS = 64 };
 
 /* Flipping the sign bit makes the bits' order the numbers' order. */
 static uint64_t bits_of(int64_t coordinate) { return (uint64_t)coordinate ^ (UINT64_C(1) << 63); }
 
-static int side_of(const int64_t *point, int plane) {
-    return (int)(bits_of(point[plane % VS_MAX_DIMS]) >> (plane / VS_MAX_DIMS) & 1);
+static int highest_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
+
+static int side_of(const vs_kd_node *leaf, int plane) {
+    if (plane < ADDRESS_BITS) return (int)((uint64_t)(uintptr_t)leaf >> plane & 1);
+    unsigned spatial = (unsigned)(plane - ADDRESS_BITS);
+    return (int)(bits_of(leaf->first_point[spatial % VS_MAX_DIMS]) >> (spatial / VS_MAX_DIMS) & 1);
 }
 
-/* The coarsest plane between two different points. */
-static int plane_between(const int64_t *a, const int64_t *b, int dims) {
-    int plane = LEAF;
+/* The coarsest plane between two leaves. */
+static int plane_between(const vs_kd_node *a, const vs_kd_node *b, int dims) {
+    int plane = highest_bit((uintptr_t)a ^ (uintptr_t)b);
     for (int axis = 0; axis < dims; axis++) {
-        if (a[axis] == b[axis]) continue;
-        int bit = 63 - __builtin_clzll(bits_of(a[axis]) ^ bits_of(b[axis]));
-        plane = VS_MOST(plane, bit * VS_MAX_DIMS + axis);
+        uint64_t differing = bits_of(a->first_point[axis]) ^ bits_of(b->first_point[axis]);
+        if (differing)
+            plane = VS_MOST(plane, ADDRESS_BITS + highest_bit(differing) * VS_MAX_DIMS + axis);
     }
     return plane;
 }
@@ -38,7 +43,7 @@ static void refit(vs_kd_node *node, int dims) {
 }
 
 void vs__kd_insert(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, const vs_set *points) {
-    *leaf = (vs_kd_node){.plane = LEAF};
+    *leaf = (vs_kd_node){.plane = VS_KD_LEAF};
     memcpy(leaf->bounds, points->bounds, sizeof leaf->bounds);
     for (int axis = 0; axis < points->dims; axis++)
         leaf->first_point[axis] = points->ranges[axis].lo;
@@ -47,14 +52,13 @@ void vs__kd_insert(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, const vs_
         *tree = leaf;
         return;
     }
-    while (sibling->plane != LEAF)
-        sibling = sibling->children[side_of(leaf->first_point, sibling->plane)];
-    int plane = plane_between(leaf->first_point, sibling->first_point, points->dims);
+    while (sibling->plane != VS_KD_LEAF) sibling = sibling->children[side_of(leaf, sibling->plane)];
+    int plane = plane_between(leaf, sibling, points->dims);
     while (sibling->parent && sibling->parent->plane < plane) sibling = sibling->parent;
 
     vs_kd_node *fork = vs__allocate(heap, sizeof *fork);
     *fork = (vs_kd_node){.parent = sibling->parent, .plane = plane};
-    int side = side_of(leaf->first_point, plane);
+    int side = side_of(leaf, plane);
     fork->children[side] = leaf;
     fork->children[!side] = sibling;
     *link_to(tree, sibling) = fork;
@@ -87,7 +91,7 @@ void vs__kd_search(vs_forest *forest, vs_kd_node *tree, const vs_set *points, vs
     for (vs_kd_node *node = tree; node && may_meet(points, node->bounds);
          node = node->children[1]) {
         forest->work++;
-        if (node->plane == LEAF) {
+        if (node->plane == VS_KD_LEAF) {
             VS_PUSH(forest->heap, *found, node);
             return;
         }
@@ -100,7 +104,7 @@ void vs__kd_dissolve(vs_heap *heap, vs_kd_node **tree, vs_kd_leaves *leaves) {
     vs_kd_node *node = *tree;
     if (!node) return;
     *tree = NULL;
-    if (node->plane == LEAF) {
+    if (node->plane == VS_KD_LEAF) {
         VS_PUSH(heap, *leaves, node);
         return;
     }

@@ -1,11 +1,14 @@
-/* A k-d tree over disjoint sets that come and go.
+/* A k-d tree over sets that come and go.
  *
  * A set is filed by its first point, and planes lie on powers of two: this is a radix tree on the
- * interleaved bits of coordinates. So it never needs balancing, in whatever order sets come. */
+ * interleaved bits of coordinates. So it never needs balancing, in whatever order sets come.
+ * Leaves that start at the same point are told apart by their addresses. */
 #ifndef VS_ANALYSIS_KDTREE_H
 #define VS_ANALYSIS_KDTREE_H
 
 #include "regions/region.h"
+
+enum { VS_KD_LEAF = -1 };
 
 /* A tree is a pointer to its root, NULL if it is empty. Leaves are the caller's memory.
  *
@@ -13,7 +16,7 @@
 typedef struct vs_kd_node {
     vs_range bounds[VS_MAX_DIMS];
     struct vs_kd_node *parent;
-    int plane; /* which bit of which axis tells the children apart; negative in a leaf */
+    int plane; /* which bit of which axis tells the children apart, or VS_KD_LEAF */
     union {
         struct vs_kd_node *children[2];
         int64_t first_point[VS_MAX_DIMS];
@@ -22,7 +25,6 @@ typedef struct vs_kd_node {
 
 typedef VS_VECTOR(vs_kd_node *) vs_kd_leaves;
 
-/* `points` meets no set that the tree has. */
 void vs__kd_insert(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, const vs_set *points);
 void vs__kd_remove(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, int dims);
 

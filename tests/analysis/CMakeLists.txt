@@ -1,4 +1,6 @@
 if(NOT TARGET viewshed)
   return()
 endif()
-viewshed_add_test(analysis_model SOURCES model.c stage.c)
+foreach(name model structure growth)
+  viewshed_add_test(analysis_${name} SOURCES ${name}.c stage.c)
+endforeach()

@@ -69,10 +69,16 @@ static int64_t size_at(vs_where where, int64_t piece) {
         (where.region ? where.region : vs__piece(where.partition, piece))->points);
 }
 
-static bool sized_alike(const vs_partition *a, const vs_partition *b) {
-    if (!a || !b) return false;
-    return a == b || (a->kind == VS_EQUAL && b->kind == VS_EQUAL &&
-                      vs__set_volume(a->parent->points) == vs__set_volume(b->parent->points));
+/* A region is like any partition whose pieces all have its size. Ids never reach such numbers. */
+static uint64_t sizes_of(vs_where where) {
+    return where.partition ? where.partition->sizes : ~(uint64_t)size_at(where, 0);
+}
+
+static bool sized_alike(vs_where to, vs_where from) {
+    const vs_partition *a = to.partition, *b = from.partition;
+    return sizes_of(to) == sizes_of(from) ||
+           (a && b && a->kind == VS_EQUAL && b->kind == VS_EQUAL &&
+            vs__set_volume(a->parent->points) == vs__set_volume(b->parent->points));
 }
 
 /* Each rank looks at the pieces that it will copy. */
@@ -109,7 +115,12 @@ static void check_sizes(vs_call *call, vs_where to, vs_where from) {
         vs__refuse(call, VS_ERROR_ARGUMENT,
                    "the target has %" PRId64 " pieces, but the source has %" PRId64,
                    to.partition->count, from.partition->count);
-    if (!sized_alike(to.partition, from.partition)) check_piece_sizes(call, to, from);
+    if (sized_alike(to, from)) return;
+    check_piece_sizes(call, to, from);
+    /* Remembered, so that a loop checks once. */
+    uint64_t sizes = VS_MOST(sizes_of(to), sizes_of(from));
+    if (to.partition) to.partition->sizes = sizes;
+    if (from.partition) from.partition->sizes = sizes;
 }
 
 static bool may_overlap(vs_geometry *geometry, vs_where to, vs_where from) {

@@ -114,6 +114,14 @@ static void move_field(vs_call *call, move *job, vs_field *field) {
     vs__letters_discard(call->forest->heap, &letters);
 }
 
+/* The keys need not travel: each piece has one. */
+static void store_keys(vs_stint *stint) {
+    vs_memory memory = vs__task_memory(stint->task, 0);
+    int64_t key = vs_task_piece(stint->task);
+    size_t low_end = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof key - memory.size : 0;
+    vs__fill(memory, vs__task_points(stint->task, 0), (const char *)&key + low_end);
+}
+
 /* Lists the region's points at some consecutive positions. */
 static void list_points(const vs_set *region, int64_t position, int64_t count, int64_t *points) {
     size_t run = 0;
@@ -145,7 +153,7 @@ static void store_destinations(vs_stint *stint) {
 static void check_field(vs_call *call, const vs_partition *current, const vs_field *field,
                         const char *what) {
     vs__given_field(call, field, what);
-    vs__need_same_root(call, current->parent, "the partition", field->root, what);
+    vs__need_field_of(call, field, current->parent, "the partition");
 }
 
 static void check_moved_fields(vs_call *call, const vs_partition *current, vs_field *const *fields,
@@ -215,8 +223,8 @@ static void find_route(vs_call *call, vs_route *route, vs_field *key, vs_field *
     VS_DISCARD(call->forest->heap, uses);
 }
 
-static void follow_route(vs_call *call, const vs_route *route, vs_field *const *fields,
-                         int field_count, vs_field *moved_to) {
+static void follow_route(vs_call *call, const vs_route *route, const vs_field *key,
+                         vs_field *const *fields, int field_count, vs_field *moved_to) {
     vs_forest *forest = call->forest;
     vs_set *region = route->to->parent->points;
     if (!region) return;
@@ -225,7 +233,13 @@ static void follow_route(vs_call *call, const vs_route *route, vs_field *const *
     size_t largest = moved_to ? moved_to->size : 0;
     for (int i = 0; i < field_count; i++) largest = VS_MOST(largest, fields[i]->size);
     VS_RESERVE(forest->heap, job.sorted, route->slots.count * largest);
-    for (int i = 0; i < field_count; i++) move_field(call, &job, fields[i]);
+    for (int i = 0; i < field_count; i++) {
+        if (fields[i] == key)
+            vs__job_run(call, store_keys, NULL, (vs_clause[]){vs_write(fields[i], route->to)}, 1,
+                        NULL);
+        else
+            move_field(call, &job, fields[i]);
+    }
     if (moved_to)
         vs__job_run(call, store_destinations, &job, (vs_clause[]){vs_write(moved_to, route->from)},
                     1, NULL);
@@ -251,7 +265,7 @@ vs_partition *vs_regroup(vs_partition *current, vs_field *key, int64_t pieces,
     if (pieces == current->count) route.to->placement = vs__placement_retain(current->placement);
     route.from = made_of_stretches(&call, current) ? current : vs__stretches(current->parent);
     find_route(&call, &route, key, fields, field_count, moved_to);
-    follow_route(&call, &route, fields, field_count, moved_to);
+    follow_route(&call, &route, key, fields, field_count, moved_to);
     vs__route_discard(call.forest->heap, &route);
     if (route.from != current) vs__partition_drop(&call, route.from);
     return vs__leave(&call), route.to;

@@ -9,8 +9,7 @@ void vs__given_use(vs_call *call, const vs_field *field, const char *what, vs_wh
         vs__refuse(call, VS_ERROR_ARGUMENT, "field '%s' is given %s", field->name,
                    where.region ? "both a region and a partition" : "a NULL region or partition");
     const vs_region *region = where.region ? where.region : where.partition->parent;
-    vs__need_same_root(call, field->root, what, region,
-                       where.region ? "its region" : "its partition");
+    vs__need_field_of(call, field, region, where.region ? "its region" : "its partition");
 }
 
 void vs__abandon_after_error(vs_field *field) {

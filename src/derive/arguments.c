@@ -1,30 +1,32 @@
 #include "derive/arguments.h"
 
 #include "geometry/offsets.h"
+#include "geometry/runs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static void need_same_runtime(vs_call *call, const vs_forest *forest, const char *what) {
-    if (forest != call->forest)
-        vs__refuse(call, VS_ERROR_ARGUMENT, "%s belongs to another runtime", what);
+static void need_same_runtime(vs_call *call, const vs_region *region, const char *what) {
+    if (region->forest != call->forest)
+        vs__refuse(call, VS_ERROR_ARGUMENT, "%s, of root '%s', belongs to another runtime", what,
+                   vs__root_name(region));
 }
 
 void vs__given_region(vs_call *call, const vs_region *region, const char *what) {
     vs__need(call, region, what);
-    need_same_runtime(call, region->forest, what);
+    need_same_runtime(call, region, what);
     vs__note_region(call, region);
 }
 
 void vs__given_partition(vs_call *call, const vs_partition *partition, const char *what) {
     vs__need(call, partition, what);
-    need_same_runtime(call, partition->forest, what);
+    need_same_runtime(call, partition->parent, what);
     vs__note(call, partition->id);
 }
 
 void vs__given_field(vs_call *call, const vs_field *field, const char *what) {
     vs__need(call, field, what);
-    need_same_runtime(call, field->forest, what);
+    need_same_runtime(call, field->root, what);
     vs__note(call, field->id);
 }
 
@@ -42,6 +44,14 @@ void vs__need_same_root(vs_call *call, const vs_region *a, const char *what_a, c
     if (a->root != b->root)
         vs__refuse(call, VS_ERROR_ARGUMENT, "%s is of root '%s', but %s is of another root, '%s'",
                    what_a, vs__root_name(a), what_b, vs__root_name(b));
+}
+
+void vs__need_field_of(vs_call *call, const vs_field *field, const vs_region *region,
+                       const char *what) {
+    if (field->root == region->root) return;
+    char named[VS_NAME_SIZE + sizeof "field ''"];
+    snprintf(named, sizeof named, "field '%s'", field->name);
+    vs__need_same_root(call, field->root, named, region, what);
 }
 
 vs_box_text vs__box_text(const vs_box *box) {

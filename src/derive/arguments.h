@@ -14,6 +14,8 @@ void vs__given_piece_count(vs_call *call, int64_t pieces);
 
 void vs__need_same_root(vs_call *call, const vs_region *a, const char *what_a, const vs_region *b,
                         const char *what_b);
+void vs__need_field_of(vs_call *call, const vs_field *field, const vs_region *region,
+                       const char *what);
 
 /* The parent's points that are in a box, and that are among points[first] up to points[last]. */
 vs_set *vs__given_box(vs_call *call, const vs_region *parent, vs_box box);

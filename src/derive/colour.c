@@ -37,7 +37,7 @@ vs_partition *vs_partition_by_colour(vs_region *parent, vs_field *colour, int64_
     vs__given_region(&call, parent, "the parent");
     vs__given_field(&call, colour, "the colour field");
     vs__given_piece_count(&call, pieces);
-    vs__need_same_root(&call, parent, "the parent", colour->root, "the colour field");
+    vs__need_field_of(&call, colour, parent, "the parent");
     vs__need_integers(&call, colour);
 
     vs_partition *result = vs__partition_begin(&call, parent, VS_SPREAD, pieces, NULL);

@@ -5,7 +5,7 @@
 #include "derive/derive.h"
 #include "derive/scan.h"
 #include "exec/task.h"
-#include "geometry/offsets.h"
+#include "geometry/runs.h"
 
 void vs__need_point_field(vs_call *call, vs_pointers pointers) {
     const vs_field *field = pointers.field;
@@ -75,7 +75,7 @@ static void check_operands(vs_call *call, const vs_region *parent, const vs_fiel
     vs__given_region(call, parent, "the parent");
     vs__given_field(call, field, "the field");
     vs__given_partition(call, source, "the source");
-    vs__need_same_root(call, source->parent, "the source", field->root, "the field");
+    vs__need_field_of(call, field, source->parent, "the source");
 }
 
 vs_partition *vs_partition_image(vs_region *parent, vs_field *points, vs_partition *source) {

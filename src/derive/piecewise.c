@@ -86,8 +86,8 @@ static void check_operands(vs_call *call, const vs_partition *a, const vs_partit
     vs__need_same_root(call, a->parent, "the first partition", b->parent, "the second");
     if (a->count != b->count)
         vs__refuse(call, VS_ERROR_ARGUMENT,
-                   "the partitions have different piece counts, %" PRId64 " and %" PRId64, a->count,
-                   b->count);
+                   "the partitions have different numbers of pieces, %" PRId64 " and %" PRId64,
+                   a->count, b->count);
 }
 
 static bool covers(const vs_partition *partition, const vs_region *region) {

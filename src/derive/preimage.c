@@ -53,7 +53,7 @@ static vs_set *survey(vs_call *call, vs_pointers pointers, vs_partition *stretch
     vs_sets sets = {0};
     vs__pieces_to_make(image, &pieces);
     VS_EACH (int64_t, piece, pieces) VS_PUSH(forest->heap, sets, vs__piece(image, *piece)->points);
-    vs_set *reached = vs__set_retain(vs__set_unite_all(&forest->geometry, sets.items, sets.count));
+    vs_set *reached = vs__set_retain(vs__set_merge(&forest->geometry, sets.items, sets.count));
     VS_DISCARD(forest->heap, sets);
     VS_DISCARD(forest->heap, pieces);
     vs__partition_release(image);
@@ -90,7 +90,7 @@ vs_partition *vs_partition_preimage(vs_region *parent, vs_field *points, vs_part
     vs__given_region(&call, parent, "the parent");
     vs__given_field(&call, points, "the field");
     vs__given_partition(&call, target, "the target");
-    vs__need_same_root(&call, parent, "the parent", points->root, "the field");
+    vs__need_field_of(&call, points, parent, "the parent");
     search job = {.pointers = {points, target->parent->root}};
     vs__need_point_field(&call, job.pointers);
 

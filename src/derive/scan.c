@@ -35,7 +35,7 @@ vs_scan *vs__scan(vs_stint *stint, const vs_field *field) {
 #define WIDEN(type)                                                                                \
     for (size_t i = 0; i < count; i++) wide[i] = (int64_t)((const type *)elements)[i]
 
-static const int64_t *widen(vs_type type, const void *elements, size_t count, int64_t *wide) {
+const int64_t *vs__widen(vs_type type, const void *elements, size_t count, int64_t *wide) {
     switch (type) {
     case VS_INT8: WIDEN(int8_t); break;
     case VS_INT16: WIDEN(int16_t); break;
@@ -87,7 +87,7 @@ bool vs__scan_next(vs_scan *scan) {
         total += count;
     }
     scan->count = total;
-    scan->values = widen(scan->field->type, scan->elements, total, scan->widened);
+    scan->values = vs__widen(scan->field->type, scan->elements, total, scan->widened);
     return total > 0;
 }
 

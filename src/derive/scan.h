@@ -34,6 +34,9 @@ _Noreturn void vs__scan_reject(vs_scan *scan, size_t index, const char *why, ...
 /* Writes the batch's values as offsets in `root`, and rejects the first that is outside it. */
 void vs__scan_offsets(vs_scan *scan, const vs_region *root, int64_t *offsets);
 
+/* Integers of any type as int64_t: in `wide`, or where they are if they need no change. */
+const int64_t *vs__widen(vs_type type, const void *elements, size_t count, int64_t *wide);
+
 /* Stretches of a region, in order, that keep every worker of every rank busy. Drop it after use. */
 vs_partition *vs__stretches(vs_region *region);
 

@@ -4,10 +4,20 @@
 
 #include "directory/directory.h"
 
-void vs__post_piece(vs_forest *forest, vs_letters *letters, int rank, int64_t piece,
+typedef struct vs_part {
+    int64_t number;
+    vs_set *points; /* borrowed */
+} vs_part;
+
+typedef VS_VECTOR(vs_part) vs_parts;
+
+void vs__post_piece(vs_forest *forest, vs_letters *letters, int rank, int64_t number,
                     const vs_set *points);
 
-/* Exchanges the letters, and adds what comes in them to this rank's pieces. */
+/* Exchanges and discards the letters, and lists what came in them by ascending number. */
+void vs__deliver_parts(vs_net *net, vs_forest *forest, vs_letters *letters, vs_parts *arrived);
+
+/* The same, but adds what came to this rank's pieces. */
 void vs__deliver_pieces(vs_net *net, vs_letters *letters, vs_partition *partition, bool partial);
 
 #endif

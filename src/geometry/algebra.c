@@ -1,5 +1,7 @@
 /* Intersection, difference and union, by one sweep along each axis in turn. */
+#include "geometry/bands.h"
 #include "geometry/memo.h"
+#include "geometry/runs.h"
 
 /* Some consecutive boxes of a set that agree on all axes before the one being swept. */
 typedef struct slice {
@@ -38,32 +40,14 @@ static slice band_of(slice boxes, int dims, int axis, bool inside) {
     return (slice){boxes.set, boxes.first, rest.first};
 }
 
-/* Joins the band just written, from `start`, to the one before it if they touch and are alike. */
-static inline bool coalesce(vs_ranges *out, size_t dims, size_t axis, size_t before, size_t start) {
-    vs_range *older = out->items + before, *newer = out->items + start;
-    size_t length = start - before;
-    if (length != out->count - start || older[axis].hi != newer[axis].lo) return false;
-    for (size_t box = 0; box < length; box += dims)
-        for (size_t inner = box + axis + 1; inner < box + dims; inner++)
-            if (older[inner].lo != newer[inner].lo || older[inner].hi != newer[inner].hi)
-                return false;
-    for (size_t box = 0; box < length; box += dims) older[box + axis].hi = newer[axis].hi;
-    out->count = start;
-    return true;
-}
-
 static inline void emit(sweep *state, int dims) {
     vs_ranges *out = &state->geometry->scratch;
     VS_RESERVE(state->geometry->heap, *out, (size_t)dims);
     for (int axis = 0; axis < dims; axis++) out->items[out->count++] = state->box[axis];
 }
 
-static void sweep_inner(sweep *state, int axis, slice a, slice b);
-
-/* Inlined twice, so that 1-D sets, the only ones with millions of boxes, get a loop to themselves.
- */
-__attribute__((always_inline)) static inline void sweep_axis(sweep *state, int dims, int axis,
-                                                             slice a, slice b) {
+static void sweep_axis(sweep *state, int axis, slice a, slice b) {
+    int dims = state->dims;
     vs_ranges *out = &state->geometry->scratch;
     size_t before = out->count;
     for (int64_t at = INT64_MIN;;) {
@@ -84,11 +68,10 @@ __attribute__((always_inline)) static inline void sweep_axis(sweep *state, int d
         size_t start = out->count;
         state->box[axis] = (vs_range){at, end};
         if (axis < dims - 1)
-            sweep_inner(state, axis + 1, band_of(a, dims, axis, in_a),
-                        band_of(b, dims, axis, in_b));
+            sweep_axis(state, axis + 1, band_of(a, dims, axis, in_a), band_of(b, dims, axis, in_b));
         else if (keeps(state->operation, in_a, in_b))
             emit(state, dims);
-        if (out->count > start && !coalesce(out, (size_t)dims, (size_t)axis, before, start))
+        if (out->count > start && !vs__bands_join(out, (size_t)dims, (size_t)axis, before, start))
             before = start;
         at = end;
         advance(&a, dims, axis, at);
@@ -96,18 +79,14 @@ __attribute__((always_inline)) static inline void sweep_axis(sweep *state, int d
     }
 }
 
-static void sweep_inner(sweep *state, int axis, slice a, slice b) {
-    sweep_axis(state, state->dims, axis, a, b);
-}
-
 static vs_set *combine(vs_geometry *geometry, vs_set_operation operation, vs_set *a, vs_set *b) {
     sweep state = {.geometry = geometry, .operation = operation, .dims = a->dims};
     slice all_a = {a, 0, a->count}, all_b = {b, 0, b->count};
     geometry->scratch.count = 0;
     if (a->dims == 1)
-        sweep_axis(&state, 1, 0, all_a, all_b);
+        vs__runs_combine(geometry->heap, operation, a, b, &geometry->scratch);
     else
-        sweep_inner(&state, 0, all_a, all_b);
+        sweep_axis(&state, 0, all_a, all_b);
     return vs__set_from_bands(geometry, a->dims, geometry->scratch.items,
                               geometry->scratch.count / (size_t)a->dims);
 }

@@ -1,6 +1,6 @@
 #include "geometry/index.h"
 
-#include <stdlib.h>
+#include "geometry/sort.h"
 
 enum { LEAF_ITEMS = 4, FEW_BOXES = 4 };
 
@@ -75,6 +75,21 @@ static void build(vs_index *index, size_t node, size_t first, size_t last) {
     build(index, 2 * node + 1, middle, last);
 }
 
+/* On one axis, one sort does the work of all the selections. */
+static vs_range build_sorted(vs_index *index, size_t node, size_t first, size_t last) {
+    vs_range bounds = *box_of(item_at(index, first));
+    if (last - first <= LEAF_ITEMS) {
+        for (size_t i = first; i < last; i++)
+            vs__ranges_include(&bounds, box_of(item_at(index, i)), 1);
+    } else {
+        size_t middle = first + (last - first) / 2;
+        bounds = build_sorted(index, 2 * node, first, middle);
+        vs_range upper = build_sorted(index, 2 * node + 1, middle, last);
+        vs__ranges_include(&bounds, &upper, 1);
+    }
+    return index->nodes.items[node] = bounds;
+}
+
 typedef struct search {
     vs_heap *heap;
     const vs_index *index;
@@ -123,7 +138,12 @@ int64_t vs__index_search(vs_heap *heap, vs_index *index, const vs_set *set, vs_i
         size_t nodes = 2;
         for (size_t most = count; most > LEAF_ITEMS; most = (most + 1) / 2) nodes *= 2;
         VS_RESERVE(heap, index->nodes, nodes * (size_t)index->dims);
-        build(index, 1, 0, count);
+        if (index->dims == 1) {
+            vs__sort_records(heap, index->items.items, count, item_words(index) * sizeof(int64_t));
+            build_sorted(index, 1, 0, count);
+        } else {
+            build(index, 1, 0, count);
+        }
         index->built = true;
     }
     search state = {heap, index, set, found, 0};

@@ -18,12 +18,6 @@ static inline int64_t vs__offset_of(const vs_box *frame, const int64_t *point) {
 
 void vs__point_of(const vs_box *frame, int64_t offset, int64_t *point);
 
-/* Replaces `runs` by the ascending, maximal runs of some offsets, which it may reorder. */
-void vs__runs_of_offsets(vs_heap *heap, int64_t *offsets, size_t count, vs_ranges *runs);
-
-/* Turns any runs into ascending, maximal ones, and returns how many those are. */
-size_t vs__runs_merge(vs_heap *heap, vs_range *runs, size_t count);
-
 /* From runs of offsets, in any order. It may change them. */
 vs_set *vs__set_from_offsets(vs_geometry *geometry, const vs_box *frame, vs_range *runs,
                              size_t count);

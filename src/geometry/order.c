@@ -17,9 +17,8 @@ static int new_band_axis(const vs_set *set, size_t box) {
     return axis;
 }
 
-bool vs__next_row(vs_rows *row) {
+bool vs__next_banded_row(vs_rows *row) {
     const vs_set *set = row->set;
-    if (!set) return false;
     int last = set->dims - 1, fresh = new_band_axis(set, row->box);
     /* A band that ends here is walked again for each further coordinate that it spans. */
     for (int axis = last - 1; row->box > 0 && axis >= fresh; axis--) {
@@ -135,8 +134,12 @@ static vs_set *find_positions(vs_geometry *geometry, vs_set_operation operation,
 
     vs_ranges *runs = &geometry->scratch;
     runs->count = 0;
+    size_t near = 0;
     for (vs_rows row = vs__rows(part); vs__next_row(&row);) {
-        int64_t position = vs__set_position(geometry, whole, row.start);
+        if (whole->dims == 1) near = vs__set_seek(whole, near, whole->count, 0, row.start[0]);
+        int64_t position = whole->dims == 1
+                               ? whole->before[near] + (row.start[0] - whole->ranges[near].lo)
+                               : vs__set_position(geometry, whole, row.start);
         VS_PUSH(geometry->heap, *runs, (vs_range){position, position + row.length});
     }
     return vs__set_from_boxes(geometry, 1, runs->items, runs->count);

@@ -15,7 +15,16 @@ typedef struct vs_rows {
 } vs_rows;
 
 static inline vs_rows vs__rows(const vs_set *set) { return (vs_rows){.set = set}; }
-bool vs__next_row(vs_rows *row);
+bool vs__next_banded_row(vs_rows *row);
+
+static inline bool vs__next_row(vs_rows *row) {
+    if (!row->set || row->set->dims > 1) return row->set && vs__next_banded_row(row);
+    if (row->box == row->set->count) return false;
+    vs_range run = row->set->ranges[row->box++];
+    row->start[0] = run.lo;
+    row->length = run.hi - run.lo;
+    return true;
+}
 
 /* How many of the set's points come before `point`, which need not be one of them. */
 int64_t vs__set_position(vs_geometry *geometry, vs_set *set, const int64_t *point);

@@ -92,6 +92,9 @@ vs_set *vs__set_subtract(vs_geometry *geometry, vs_set *a, vs_set *b);
 vs_set *vs__set_unite(vs_geometry *geometry, vs_set *a, vs_set *b);
 vs_set *vs__set_unite_all(vs_geometry *geometry, vs_set *const *sets, size_t count);
 
+/* The same in one pass, and not remembered: for many sets that are united once. */
+vs_set *vs__set_merge(vs_geometry *geometry, vs_set *const *sets, size_t count);
+
 /* The points inside `limit`'s bounds that are within `radius` of the set on every axis. */
 vs_set *vs__set_dilate(vs_geometry *geometry, const vs_set *set, int64_t radius,
                        const vs_set *limit);

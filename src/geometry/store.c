@@ -14,6 +14,13 @@ static size_t range_bytes(int dims, size_t count) {
 
 static void measure(vs_set *set) {
     memcpy(set->bounds, set->ranges, range_bytes(set->dims, 1));
+    if (set->dims == 1) {
+        int64_t volume = 0;
+        for (size_t i = 0; i < set->count; i++) volume += set->ranges[i].hi - set->ranges[i].lo;
+        set->volume = volume;
+        set->bounds->hi = set->ranges[set->count - 1].hi;
+        return;
+    }
     for (size_t i = 0; i < set->count; i++) {
         const vs_range *box = set->ranges + i * (size_t)set->dims;
         int64_t volume = 1;

@@ -16,6 +16,7 @@ vs_partition *vs__partition_create(vs_region *parent, vs_partition_kind kind, in
                                 .complete = by_construction,
                                 .id = ++forest->last_id,
                                 .references = 1};
+    partition->sizes = partition->id;
     return partition;
 }
 
@@ -27,6 +28,7 @@ static void free_piece(vs_region *piece) {
 void vs__partition_release(vs_partition *partition) {
     if (!partition || --partition->references > 0) return;
     vs_forest *forest = partition->forest;
+    if (partition->close_directory) partition->close_directory(partition);
     vs_region *piece;
     for (size_t at = 0; (piece = vs__map_next(&partition->pieces, &at));)
         if (piece->partition == partition) free_piece(piece);
@@ -120,26 +122,29 @@ void vs__partition_search(vs_partition *partition, vs_set *points, vs_integers *
 }
 
 /* Pieces are disjoint exactly when their volumes add up to their union's. */
-static void measure(vs_partition *partition) {
+vs_coverage vs__partition_coverage(vs_partition *partition) {
     vs_forest *forest = partition->forest;
-    size_t dims = (size_t)partition->parent->dims;
-    vs_ranges boxes = {0};
+    for (int64_t piece = 0; partition->kind < VS_LISTED && piece < partition->count; piece++)
+        vs__piece(partition, piece);
+    vs_sets sets = {0};
     uint64_t total = 0;
-    for (int64_t piece = 0; piece < partition->count; piece++) {
-        const vs_set *points = vs__piece(partition, piece)->points;
-        if (!points) continue;
-        total = VS_LEAST(total + (uint64_t)points->volume, (uint64_t)VS_MAX_POINTS + 1);
-        VS_RESERVE(forest->heap, boxes, points->count * dims);
-        memcpy(boxes.items + boxes.count, points->ranges, points->count * dims * sizeof(vs_range));
-        boxes.count += points->count * dims;
+    const vs_region *piece;
+    for (size_t at = 0; (piece = vs__map_next(&partition->pieces, &at));) {
+        total += (uint64_t)vs__set_volume(piece->points);
+        total = VS_LEAST(total, (uint64_t)VS_MAX_POINTS + 1);
+        VS_PUSH(forest->heap, sets, piece->points);
     }
-    vs_set *cover =
-        vs__set_from_boxes(&forest->geometry, (int)dims, boxes.items, boxes.count / dims);
-    VS_DISCARD(forest->heap, boxes);
-    vs__set_assign(&partition->cover, cover);
-    partition->disjoint = total == (uint64_t)vs__set_volume(cover) ? VS_YES : VS_NO;
-    partition->complete = cover == partition->parent->points ? VS_YES : VS_NO;
-    forest->work += partition->count;
+    vs_set *points = vs__set_merge(&forest->geometry, sets.items, sets.count);
+    forest->work += (int64_t)sets.count;
+    VS_DISCARD(forest->heap, sets);
+    return (vs_coverage){points, total > (uint64_t)vs__set_volume(points)};
+}
+
+static void measure(vs_partition *partition) {
+    vs_coverage coverage = vs__partition_coverage(partition);
+    vs__set_assign(&partition->cover, coverage.points);
+    partition->disjoint = coverage.overlapping ? VS_NO : VS_YES;
+    partition->complete = coverage.points == partition->parent->points ? VS_YES : VS_NO;
 }
 
 void vs__partition_classify(vs_partition *partition) {

@@ -42,6 +42,10 @@ struct vs_partition {
     uint64_t version; /* changes when this rank learns more */
     vs_ids fetched;   /* placements that have their pieces whole, the same on every rank */
     vs_ids apart;     /* uses that the ranks have found to share no point with it in any task */
+    struct vs_directory *directory;
+    void (*close_directory)(vs_partition *partition); /* NULL until there is one */
+
+    uint64_t sizes; /* partitions with the same number here have pieces of the same sizes */
 };
 
 /* Returns one reference. The caller fills in the formula, or sets the pieces. */
@@ -73,6 +77,13 @@ static inline int vs__piece_rank(const vs_partition *partition, int64_t piece) {
 /* Replaces `pieces` by an ascending list with every known piece that meets `points`, and perhaps a
  * few that do not. */
 void vs__partition_search(vs_partition *partition, vs_set *points, vs_integers *pieces);
+
+/* The union of the pieces, as far as this rank knows them, and whether any two overlap. */
+typedef struct vs_coverage {
+    vs_set *points;
+    bool overlapping;
+} vs_coverage;
+vs_coverage vs__partition_coverage(vs_partition *partition);
 
 /* What this rank can tell alone: works out `disjoint` and `complete` unless the partition is
  * spread. It takes a look at every piece, but for equal and tiles. */

@@ -1,0 +1,23 @@
+/* Which points each rank tracks, so that its work follows its own pieces and not the machine.
+ *
+ * A view is a region or a partition together with the ranks that it is launched on. Every rank sees
+ * every launch, so all know, at no cost, when a root is used through a view that is new. Then, and
+ * only then, they meet: each owner tells the ranks that will touch its points what their history
+ * is. Views that go unused are forgotten, and with them the points that a rank no longer has a part
+ * in. A root that gains views too fast for such meetings is tracked whole by every rank for a
+ * while. */
+#ifndef VS_COHERENCE_FOOTPRINT_H
+#define VS_COHERENCE_FOOTPRINT_H
+
+#include "coherence/coherence.h"
+
+/* Only for more than one rank. The field is in its root's list, and no longer, respectively. */
+void vs__footprint_add_field(vs_coherence *coherence, vs_field *field);
+void vs__footprint_remove_field(vs_field *field);
+
+/* For every launch, replayed or not. If it returns true, the histories must be brought up to date
+ * and vs__footprints_update called, which may block, before the launch is planned. */
+bool vs__footprints_visit(const vs_shape *shape);
+void vs__footprints_update(vs_coherence *coherence, const vs_shape *shape);
+
+#endif

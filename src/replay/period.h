@@ -1,0 +1,37 @@
+/* Guessing that launches repeat, and how often. A wrong guess costs time, never correctness. */
+#ifndef VS_REPLAY_PERIOD_H
+#define VS_REPLAY_PERIOD_H
+
+#include "plan/plan.h"
+
+enum { VS_LONGEST_PERIOD = 1 << 14, VS_HISTORY = 4 * VS_LONGEST_PERIOD };
+
+/* All zeros to begin with. */
+typedef struct vs_guesser {
+    VS_VECTOR(uint32_t) history; /* a ring of each launch's shape and effect, hashed */
+    uint64_t launches;
+    size_t last_good;
+    uint64_t effort;                        /* steps analysed since the last search */
+    unsigned empty_searches, wrong_guesses; /* in a row */
+    uint64_t quiet_until;
+} vs_guesser;
+
+static inline void vs__guesser_note(vs_heap *heap, vs_guesser *guesser, const vs_plan *plan) {
+    uint32_t entry = (uint32_t)(plan->shape->hash << 8 | plan->effect >> 56);
+    if (guesser->launches < VS_HISTORY)
+        VS_PUSH(heap, guesser->history, entry);
+    else
+        guesser->history.items[guesser->launches % VS_HISTORY] = entry;
+    plan->shape->launched = ++guesser->launches;
+}
+
+/* Whether the launch `period` before the next had this shape. */
+bool vs__guesser_expects(const vs_guesser *guesser, size_t period, const vs_shape *shape);
+
+/* A period to try from this launch on, or 0. */
+size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *shape);
+
+/* Says how a guess turned out. */
+void vs__guesser_learn(vs_guesser *guesser, size_t period, bool right);
+
+#endif

@@ -19,6 +19,7 @@ void vs__raise_failure(vs_heap *heap, const vs_failure *failure) {
 
 static void *new_block(vs_heap *heap, size_t size) {
     vs_block *block = size < PTRDIFF_MAX - sizeof *block ? malloc(sizeof *block + size) : NULL;
+    heap->exhausted |= !block;
     if (!block) vs__raise(heap, VS_ERROR_MEMORY, "out of memory, asking for %zu bytes", size);
     *block = (vs_block){.next = heap->blocks};
     if (block->next) block->next->previous = block;

@@ -22,6 +22,7 @@ typedef struct vs_block {
 typedef struct vs_heap {
     vs_guard *guard; /* where vs__raise goes */
     size_t bytes;    /* handed out and not yet freed */
+    bool exhausted;  /* an allocation failed, so whatever was being changed is unusable */
     vs_block *blocks;
     char *slab, *slab_end;
     void *pools[VS_POOLED_BYTES / VS_GRAIN + 1];

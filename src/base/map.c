@@ -1,6 +1,5 @@
 #include "base/map.h"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 uint64_t vs__hash(const void *bytes, size_t size) { return XXH3_64bits(bytes, size); }

@@ -3,6 +3,7 @@
 #include "exec/stall.h"
 
 #include "base/clock.h"
+#include "sched/sleep.h"
 
 #include <stdlib.h>
 
@@ -24,9 +25,10 @@ static void pause_for_net(void *context, bool fresh) {
     vs_exec *exec = context;
     if (fresh) exec->idle = (vs_idle){0};
     pause_for(exec, NULL);
+    vs__worker_leave(exec->sched.workers); /* any pause may be the wait's last */
 }
 
-void vs__exec_wait_for(vs_exec *exec, uint64_t step) {
+static void work_until(vs_exec *exec, uint64_t step) {
     if (step < exec->sched.window.oldest) return;
     vs_node *node = vs__window_node(&exec->sched.window, step);
     for (exec->idle = (vs_idle){0}; !vs__node_finished(node);) {
@@ -34,15 +36,25 @@ void vs__exec_wait_for(vs_exec *exec, uint64_t step) {
     }
 }
 
+void vs__exec_wait_for(vs_exec *exec, uint64_t step) {
+    work_until(exec, step);
+    vs__worker_leave(exec->sched.workers);
+}
+
+void vs__exec_poll(vs_exec *exec) {
+    if (!vs__net_poll(exec->net, exec->net->launcher)) return;
+    vs__worker_leave(exec->sched.workers);
+    if (exec->net->world.workers_may_call) vs__wake_one(&exec->sched);
+}
+
 void vs__exec_drain(vs_exec *exec, uint64_t unfinished) {
     const vs_window *window = &exec->sched.window;
     for (vs__exec_retire(exec); vs__exec_unfinished(exec) > unfinished; vs__exec_retire(exec)) {
         /* Watching the steps one by one would take each one's cache line from whoever runs it. */
-        vs__exec_wait_for(exec, VS_MOST(window->oldest, VS_LEAST(window->oldest + VS_CHUNK_NODES,
-                                                                 window->next - unfinished) -
-                                                            1));
-        vs__exec_wait_for(exec, window->oldest);
+        work_until(exec, VS_LEAST(window->oldest + VS_CHUNK_NODES, window->next - unfinished) - 1);
+        work_until(exec, window->oldest);
     }
+    if (exec->sched.count) vs__worker_leave(exec->sched.workers);
 }
 
 void vs__exec_create(vs_exec *exec, vs_forest *forest, vs_net *net, int workers) {

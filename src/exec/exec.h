@@ -89,6 +89,18 @@ vs_future *vs__exec_submit(vs_exec *exec, vs_plan *plan, uint64_t launch, const 
 /* Frees what finished launches held. */
 void vs__exec_retire(vs_exec *exec);
 
+/* Gives messages a turn, before the launching thread goes back to the program. */
+void vs__exec_poll(vs_exec *exec);
+
+/* Before the plan is submitted. */
+void vs__tell_observer(vs_exec *exec, const vs_plan *plan, uint64_t launch, const vs_values *values,
+                       const vs_edges *edges, bool replayed);
+
+static inline bool vs__exec_finished(const vs_exec *exec, uint64_t step) {
+    const vs_window *window = &exec->sched.window;
+    return step < window->oldest || vs__node_finished(vs__window_node(window, step));
+}
+
 /* These run tasks while they wait, and raise if ranks diverge. */
 void vs__exec_wait_for(vs_exec *exec, uint64_t step);
 void vs__exec_drain(vs_exec *exec, uint64_t unfinished);

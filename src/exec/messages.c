@@ -10,6 +10,8 @@
 /* An occasional synchronous send keeps a rank from running far ahead of its receiver. */
 enum { SENDS_PER_HANDSHAKE = 64 };
 
+static const vs_failure lost = {.status = VS_ERROR_DIVERGED, .message = "a message never came"};
+
 typedef enum stage { DATA, SPOILED_NOTICE, SPOILED_SIZE, SPOILED_DATA } stage;
 
 typedef struct message {
@@ -142,7 +144,6 @@ bool vs__run_send(vs_worker *worker, vs_node *node) {
 /* Each part becomes a buffer like any other. `next` is NULL if the message never came. */
 static void unpack_parts(message *note, vs_worker *worker, const char *next,
                          const vs_failure *failures) {
-    static const vs_failure lost = {.status = VS_ERROR_DIVERGED, .message = "a message never came"};
     vs_exec *exec = note->record->exec;
     for (uint32_t i = 0; i < note->step->part_count; i++) {
         vs_buffer *buffer = &note->record->buffers[note->parts[i].slot];
@@ -181,6 +182,7 @@ static void receive_done(vs_transfer *transfer, vs_caller caller) {
     message *note = transfer->context;
     vs_exec *exec = note->record->exec;
     if (transfer->moved == VS_ABANDONED) {
+        vs__failures_halt(&exec->failures, &lost);
         unpack_parts(note, caller.worker, NULL, NULL);
         close_message(note, caller.worker);
     } else if (note->stage == DATA && transfer->moved == 0) {

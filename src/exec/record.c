@@ -139,11 +139,11 @@ static void release_record(vs_heap *heap, vs_record *record) {
 }
 
 void vs__exec_retire(vs_exec *exec) {
-    vs_heap *heap = exec->forest->heap;
     vs__window_retire(&exec->sched.window);
     for (vs_record *record = exec->oldest;
          record && record->first + record->plan->steps.count <= exec->sched.window.oldest;
          record = exec->oldest) {
+        vs_heap *heap = exec->forest->heap;
         exec->oldest = record->next;
         const vs_plan *plan = record->plan;
         for (uint32_t i = 0; i < plan->shape->input_count; i++)

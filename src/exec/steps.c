@@ -150,6 +150,7 @@ bool vs__run_task(vs_worker *worker, vs_node *node) {
     bool succeeded = run_sampled(&task, record->exec);
     atomic_store_explicit(&workspace->running_name, NULL, memory_order_relaxed);
     if (task.sequel) {
+        note_pace(shape->pace, false);
         task.sequel->start(task.sequel, &task, family_ended, node);
         return false;
     }

@@ -37,7 +37,7 @@ static inline uint32_t fill_node(vs_node *node, vs_record *record, size_t index,
     node->hurried = hurried_kinds >> step->kind & 1;
     if (wired == VS_UNWIRED) return 0;
     const vs_wiring *wiring = &plan->wiring[index];
-    node->wired = (const uint32_t *)(const void *)plan->successors.items + wiring->first_successor;
+    node->wired = plan->successors.items + wiring->first_successor;
     node->wired_count = wiring->successor_count & INT32_MAX;
     return wiring->within + (wired == VS_WIRED ? wiring->carried : 0);
 }
@@ -91,16 +91,14 @@ static void release_steps(vs_record *record, size_t count, const vs_edges *edges
     vs_exec *exec = record->exec;
     const vs_window *window = &exec->sched.window;
     const vs_shape *shape = record->plan->shape;
-    bool alone = shape->here.count == 1;
-    bool at_once = alone && vs__is_brief(shape);
+    bool at_once = shape->here.count == 1 && vs__is_brief(shape);
     for (size_t index = 0; index < count; index++) {
         vs_node *node = vs__window_node(window, record->first + index);
         uint32_t predecessors = fill_node(node, record, index, wired);
         for (size_t i = edges ? vs__edges_start(edges, index) : 0;
              edges && i < edges->ends.items[index]; i++)
             predecessors += follow(window, node, edges->ids.items[i], &spare);
-        if (shape->input_count &&
-            record->plan->steps.items[index].kind == (alone ? VS_STEP_TASK : VS_STEP_GATE))
+        if (vs__takes_inputs(shape, &record->plan->steps.items[index]))
             for (uint32_t i = 0; i < shape->input_count; i++)
                 predecessors += follow(window, node, record->values.inputs[i]->step, &spare);
         release_node(exec->sched.workers, node, predecessors, at_once);

@@ -33,9 +33,10 @@ typedef struct vs_call {
 
 #define VS_RUNTIME_OF(handle) ((handle) ? (handle)->forest->runtime : NULL)
 
-#define VS_ENTER(call, runtime, kind, on_error)                                                    \
+#define VS_ENTER(call, runtime, kind, on_error) VS_ENTER_AS(__func__, call, runtime, kind, on_error)
+#define VS_ENTER_AS(name, call, runtime, kind, on_error)                                           \
     do {                                                                                           \
-        if (!vs__enter(&(call), runtime, kind, __func__)) return on_error;                         \
+        if (!vs__enter(&(call), runtime, kind, name)) return on_error;                             \
         if (_setjmp((call).guard.escape)) {                                                        \
             vs__unwind(&(call));                                                                   \
             return on_error;                                                                       \

@@ -82,7 +82,7 @@ static void transfer_done(vs_transfer *transfer, vs_caller caller) {
         gossip->done(gossip, NULL, caller);
         return;
     }
-    pairing pair;
+    pairing pair = {0};
     pair_up(&gossip->net->world, gossip->round++, &pair);
     take_in(gossip, pair);
     begin_round(gossip, caller);

@@ -27,7 +27,7 @@ void vs__trail_note(vs_net *net, uint64_t word) {
 void vs__trail_refusal(vs_net *net, const char *message) {
     vs_trail *trail = &net->trail;
     if (!net->transport || trail->log.count == trail->log.capacity) return;
-    trail->hash = vs__mix(trail->hash, CLOSED);
+    trail->hash = vs__mix(trail->hash, UINT64_MAX);
     trail->refusal = message;
     trail->log.items[trail->log.count++] =
         (vs_mark){.hash = trail->hash, .call = trail->calls, .refused = true};

@@ -74,8 +74,8 @@ typedef struct vs_plan {
     uint64_t balance; /* points added less points used up */
     uint64_t reach;   /* the distance to the oldest used up */
 
-    vs_wiring *wiring; /* of each step, once the plan is in a trace */
-    vs_bytes successors;
+    vs_wiring *wiring;              /* of each step, once the plan is in a trace */
+    VS_VECTOR(uint32_t) successors; /* distances from each step to its own */
     size_t references, bytes;
 } vs_plan;
 
@@ -89,6 +89,13 @@ static inline void vs__plan_release(vs_heap *heap, vs_plan *plan) {
 }
 
 bool vs__plans_equal(const vs_plan *a, const vs_plan *b);
+
+/* Whether this is the step that waits for the launch's input futures: its gate, or its only task.
+ */
+static inline bool vs__takes_inputs(const vs_shape *shape, const vs_step *step) {
+    return shape->input_count &&
+           step->kind == (shape->here.count == 1 ? VS_STEP_TASK : VS_STEP_GATE);
+}
 
 /* The bytes that a send or a receive carries. */
 size_t vs__message_bytes(const vs_plan *plan, const vs_step *step);

@@ -71,6 +71,20 @@ static inline int vs__task_rank(const vs_forest *forest, const vs_shape *shape, 
                           : shape->rank;
 }
 
+/* `points` and `regions` are one block. */
+static inline size_t vs__shape_table_bytes(const vs_shape *shape) {
+    return 2 * shape->here.count * shape->use_count * sizeof(void *);
+}
+
+/* Roughly the memory that a shape keeps from being freed. */
+static inline size_t vs__shape_weight(const vs_shape *shape) {
+    size_t bytes = 2 * sizeof *shape + vs__shape_table_bytes(shape);
+    for (const vs_declared_use *use = shape->uses; use < shape->uses + shape->use_count; use++)
+        if (use->region && use->region->points)
+            bytes += use->region->points->count * sizeof(vs_range);
+    return bytes;
+}
+
 /* Which of the tasks here a piece is. */
 static inline uint32_t vs__local_task(const vs_shape *shape, int64_t piece) {
     const int64_t *here = shape->here.items;

@@ -11,8 +11,10 @@ void vs__window_create(vs_heap *heap, vs_window *window) {
 }
 
 void vs__window_extend(vs_heap *heap, vs_window *window, uint64_t end) {
-    if ((end - window->oldest) / VS_CHUNK_NODES + 2 >= VS_WINDOW_CHUNKS)
+    if ((end - window->oldest) / VS_CHUNK_NODES + 2 >= VS_WINDOW_CHUNKS) {
+        heap->exhausted = true;
         vs__raise(heap, VS_ERROR_MEMORY, "too many unfinished tasks, folds and messages at once");
+    }
     while (window->prepared < end) {
         vs_node *chunk = window->spare;
         if (chunk)

@@ -1,0 +1,87 @@
+/* The launching program's own dealings with a field's data. */
+#include "launch/runtime.h"
+
+#include <inttypes.h>
+
+typedef struct vs_lease {
+    vs_set *points;
+    int mode;
+} vs_lease;
+
+static void need_region_of(vs_call *call, const vs_field *field, const vs_region *region) {
+    vs__need(call, field, "the field");
+    vs__need(call, region, "the region");
+    if (region->root != field->root)
+        vs__refuse(call, VS_ERROR_ARGUMENT,
+                   "field '%s' is of root '%s', but the region is of another root, '%s'",
+                   field->name, vs__root_name(field->root), vs__root_name(region));
+}
+
+vs_status vs_wait_for(vs_field *field, vs_region *region) {
+    vs_call call;
+    VS_ENTER(call, VS_RUNTIME_OF(field), VS_READS, call.status);
+    need_region_of(&call, field, region);
+    vs__future_take(&call, vs__launch_for(&call, VS_TO_SETTLE, field, region, VS_READ), NULL);
+    return vs__leave(&call);
+}
+
+vs_status vs_evict(vs_field *field, vs_region *region) {
+    vs_call call;
+    VS_ENTER(call, VS_RUNTIME_OF(field), VS_READS, call.status);
+    need_region_of(&call, field, region);
+    vs_exec *exec = &call.runtime->exec;
+    vs__launch_for(&call, VS_TO_EVICT, field, region, VS_READ_WRITE);
+    if (call.forest->ranks > 1) vs__exec_wait_for(exec, exec->sched.window.next - 1);
+    return vs__leave(&call);
+}
+
+vs_status vs_access(vs_field *field, vs_region *region, vs_clause_kind privilege, vs_view *view) {
+    vs_call call;
+    if (view) *view = (vs_view){0};
+    VS_ENTER(call, VS_RUNTIME_OF(field), VS_READS, call.status);
+    need_region_of(&call, field, region);
+    vs__need(&call, view, "the view");
+    if (privilege != VS_READ && privilege != VS_READ_WRITE && privilege != VS_WRITE)
+        vs__refuse(&call, VS_ERROR_ARGUMENT,
+                   "the privilege must be VS_READ, VS_READ_WRITE or VS_WRITE");
+    if (field->lease)
+        vs__refuse(&call, VS_ERROR_ARGUMENT,
+                   "field '%s' is being accessed already; call vs_release first", field->name);
+    *view = vs__memory_view(&field->storage->memory, region->points, region->dims);
+    vs__future_take(&call, vs__launch_for(&call, VS_TO_ACCESS, field, region, privilege), NULL);
+    field->lease = VS_NEW(call.forest->heap, vs_lease);
+    *field->lease = (vs_lease){vs__set_retain(region->points),
+                               privilege == VS_READ ? VS_MODE_READ : VS_MODE_WRITE};
+    call.runtime->leases++;
+    return vs__leave(&call);
+}
+
+void vs_release(vs_field *field) {
+    if (!field || (!vs__running_task && !field->lease)) return;
+    vs_call call;
+    VS_ENTER(call, VS_RUNTIME_OF(field), VS_READS, );
+    vs__set_release(field->lease->points);
+    VS_DELETE(call.forest->heap, field->lease);
+    field->lease = NULL;
+    call.runtime->leases--;
+    vs__leave(&call);
+}
+
+/* A spread partition is judged by its parent, which is all that every rank knows of it. */
+static bool touches_lease(vs_geometry *geometry, const vs_declared_use *use) {
+    return vs__sets_meet(geometry, use->field->lease->points,
+                         use->region ? use->region->points : vs__partition_cover(use->partition));
+}
+
+void vs__check_leases(vs_call *call, const vs_shape *shape) {
+    for (const vs_declared_use *use = shape->uses; use < shape->uses + shape->use_count; use++) {
+        const vs_lease *lease = use->field->lease;
+        if (lease && vs__modes_interfere(lease->mode, use->mode) &&
+            touches_lease(&call->forest->geometry, use))
+            VS_REFUSE_LAUNCH(call, shape, VS_ERROR_ARGUMENT,
+                             "use %td would %s points of field '%s' that the program has access "
+                             "to; call vs_release first",
+                             use - shape->uses, vs__privilege_name(use->privilege),
+                             use->field->name);
+    }
+}

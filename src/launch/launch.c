@@ -1,0 +1,167 @@
+/* The one way that a launch goes: shape, then replay or analysis, then the graph. */
+#include "launch/runtime.h"
+
+#include "base/clock.h"
+#include "coherence/footprint.h"
+
+enum { LAUNCHES_PER_RETIREMENT = 16 };
+
+extern inline vs_where vs_in_region(vs_region *region);
+extern inline vs_where vs_in_pieces(vs_partition *partition);
+extern inline vs_clause vs_use(vs_clause_kind privilege, vs_field *field, vs_where where,
+                               vs_operator op);
+
+vs_clause vs_arguments(const void *bytes, size_t size) {
+    return (vs_clause){VS_ARGUMENTS, .as.arguments = {bytes, size}};
+}
+
+vs_clause vs_input(vs_future *future) { return (vs_clause){VS_INPUT_FUTURE, .as.input = future}; }
+
+vs_clause vs_returns(vs_type type, vs_operator op) {
+    return (vs_clause){VS_RESULT_TYPE, op, .as.result = {type, 0}};
+}
+
+vs_clause vs_returns_sized(size_t size, vs_operator op) {
+    return (vs_clause){VS_RESULT_TYPE, op, .as.result = {VS_BYTES, size}};
+}
+
+static void verify(vs_runtime *runtime, vs_analysis *analysis, const vs_field *field) {
+    const char *broken = analysis->algorithm->verify(analysis);
+    if (broken)
+        vs__raise(&runtime->heap, VS_ERROR_CHECK, "the analysis of field '%s' is at fault: %s",
+                  field->name, broken);
+}
+
+VS_COLD static void verify_fields(vs_runtime *runtime, const vs_shape *shape) {
+    for (uint32_t i = 0; i < shape->use_count; i++) {
+        const vs_field *field = shape->uses[i].field;
+        verify(runtime, field->dependences, field);
+        if (field->copies) verify(runtime, field->copies->history, field);
+    }
+}
+
+static vs_future *analyse(vs_runtime *runtime, vs_shape *shape, uint64_t launch,
+                          const vs_values *values) {
+    vs_exec *exec = &runtime->exec;
+    vs_replay *replay = &runtime->replay;
+    if (runtime->settings.replay) vs__replay_consider(replay, shape);
+    vs__replay_set_horizon(replay);
+    vs__coherence_plan(&runtime->coherence, shape, launch);
+    vs__exec_resolve(exec, &runtime->coherence.draft, launch);
+    vs_plan *plan = vs__plan_finish(&runtime->forest.geometry, &runtime->coherence.draft);
+    uint64_t first = exec->sched.window.next;
+    vs__dependences_find(&runtime->dependences, plan, first);
+    if (exec->observer.planned)
+        vs__tell_observer(exec, plan, launch, values, &runtime->dependences.edges, false);
+    vs_future *future =
+        vs__exec_submit(exec, plan, launch, values, &runtime->dependences.edges, VS_UNWIRED);
+    runtime->unclaimed.release = NULL;
+    if (runtime->settings.replay) vs__replay_record(replay, plan, launch, first);
+    vs__plan_release(&runtime->heap, plan);
+    if (runtime->settings.verify) verify_fields(runtime, shape);
+    return future;
+}
+
+static vs_future *replay(vs_runtime *runtime, const vs_plan *plan, uint64_t launch,
+                         const vs_values *values) {
+    if (runtime->exec.observer.planned)
+        vs__tell_observer(&runtime->exec, plan, launch, values,
+                          vs__replay_all_edges(&runtime->replay), true);
+    vs_future *future = vs__replay_submit(&runtime->replay, launch, values);
+    runtime->unclaimed.release = NULL;
+    runtime->replayed++;
+    return future;
+}
+
+/* Between launches, never inside one: a rank that waited with a launch half planned could be owing
+ * a message to the rank that it waits for. */
+static void keep_up(vs_runtime *runtime) {
+    vs_exec *exec = &runtime->exec;
+    vs__worker_leave(exec->sched.workers);
+    if (runtime->net.transport) vs__exec_poll(exec);
+    uint64_t window = (uint64_t)runtime->settings.window;
+    if (vs__exec_unfinished(exec) > window) {
+        vs__exec_retire(exec);
+        if (vs__exec_unfinished(exec) > window) vs__exec_drain(exec, window / 2);
+    } else if (runtime->launches % LAUNCHES_PER_RETIREMENT == 0 ||
+               vs__exec_unfinished(exec) > LAUNCHES_PER_RETIREMENT * 4) {
+        vs__exec_retire(exec);
+    }
+}
+
+VS_COLD static void refuse_abandoned(vs_runtime *runtime, const vs_shape *shape) {
+    for (uint32_t i = 0; i < shape->use_count; i++)
+        if (shape->uses[i].field->abandoned && shape->purpose != VS_TO_DESTROY)
+            vs__raise_failure(&runtime->heap, &runtime->error);
+}
+
+vs_future *vs__launch(vs_call *call, const vs_launch_info *info, const vs_launch_extras *extras) {
+    static const vs_launch_extras no_extras;
+    vs_runtime *runtime = call->runtime;
+    const vs_observer *observer = &runtime->exec.observer;
+    int64_t start = observer->launched ? vs__now() : 0;
+    if (extras) runtime->unclaimed = *extras;
+    vs_values values;
+    vs_shape *shape = vs__shape_find(call, info, extras ? extras : &no_extras, &values);
+    if (runtime->net.transport)
+        vs__trail_call(&runtime->net, shape->name, shape->file, shape->line, shape->mark);
+    if (!shape->points) vs__shape_prepare(call, shape);
+    if (runtime->leases) vs__check_leases(call, shape);
+    if (runtime->error.status) refuse_abandoned(runtime, shape);
+    if (runtime->net.transport && vs__footprints_visit(shape)) {
+        vs__replay_stop(&runtime->replay);
+        vs__footprints_update(&runtime->coherence, shape);
+    }
+
+    uint64_t launch = runtime->launches++;
+    runtime->tasks += shape->purpose == VS_TO_RUN ? (int64_t)shape->here.count : 0;
+    vs_future *future = shape == vs__replay_expected(&runtime->replay)
+                            ? replay(runtime, vs__replay_plan(&runtime->replay), launch, &values)
+                            : analyse(runtime, shape, launch, &values);
+    if (observer->launched) observer->launched(observer->context, launch, start, vs__now());
+    keep_up(runtime);
+    return future;
+}
+
+void vs__abandon(vs_field *field) {
+    if (field) field->abandoned = true;
+}
+
+/* A launch that an earlier error has dropped leaves its fields short of the sequential answer. */
+VS_COLD static vs_future *drop(vs_runtime *runtime, const vs_launch_info *info) {
+    if (!runtime || !info || info->size != sizeof *info || !info->clauses ||
+        info->clause_count > VS_MAX_CLAUSES)
+        return NULL;
+    for (int i = 0; i < info->clause_count; i++) {
+        const vs_clause *clause = &info->clauses[i];
+        if (clause->kind > VS_READ && clause->kind <= VS_REDUCE &&
+            VS_RUNTIME_OF(clause->as.use.field) == runtime)
+            vs__abandon(clause->as.use.field);
+    }
+    return NULL;
+}
+
+vs_future *vs_launch(vs_runtime *runtime, const vs_launch_info *launch) {
+    if (!vs__running_task && runtime && runtime->error.status) return drop(runtime, launch);
+    vs_call call;
+    VS_ENTER(call, runtime, VS_LAUNCHES, NULL);
+    vs__need(&call, runtime, "the runtime");
+    vs_future *future = vs__launch(&call, launch, NULL);
+    return vs__leave(&call), future;
+}
+
+static int do_nothing(vs_task *task) {
+    (void)task;
+    return 0;
+}
+
+vs_future *vs__launch_for(vs_call *call, vs_purpose purpose, vs_field *field, vs_region *region,
+                          vs_clause_kind privilege) {
+    /* The result carries nothing but any failure, to every rank. */
+    vs_clause clauses[] = {vs_use(privilege, field, vs_in_region(region), VS_NO_OPERATOR),
+                           vs_returns(VS_INT8, VS_OR)};
+    bool has_tasks = purpose == VS_TO_ACCESS || purpose == VS_TO_SETTLE;
+    vs_launch_info info = {sizeof info, do_nothing, call->name, .clause_count = 1 + has_tasks,
+                           .clauses = clauses};
+    return vs__launch(call, &info, &(vs_launch_extras){.purpose = purpose});
+}

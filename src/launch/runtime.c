@@ -1,0 +1,206 @@
+/* Starting, waiting for and stopping a runtime. */
+#include "launch/runtime.h"
+
+#include "base/clock.h"
+#include "base/machine.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A core's own cache should hold this many pieces: a few for each of several time steps. */
+enum { PIECES_PER_CACHE = 4 };
+
+/* Every rank gets the same error, so one says it. */
+static void print_error(vs_status status, const char *message, void *context) {
+    (void)status;
+    if (vs_rank(context) == 0) fprintf(stderr, "viewshed: %s\n", message);
+}
+
+static int share_of_cpus(vs_runtime *runtime) {
+    int allowed[VS_MAX_CPUS], sharers = 1;
+    double share = 0;
+    vs__allowed_cpus(allowed);
+    if (runtime->net.transport)
+        share = vs__transport_share_cpus(runtime->net.transport, allowed, &sharers);
+    else
+        for (int cpu = 0; cpu < VS_MAX_CPUS; cpu++) share += allowed[cpu];
+    double quota = vs__cpu_quota() / sharers;
+    /* Thirds that add up to a little under a whole number still count as it. */
+    return (int)VS_MOST(1, VS_LEAST(VS_LEAST(share, quota) + 1e-6, VS_MAX_WORKERS));
+}
+
+static void read_settings(vs_runtime *runtime, const void *text) {
+    vs__settings_read(&runtime->heap, &runtime->settings, text);
+}
+
+static void open_net(vs_runtime *runtime, const void *communicator) {
+    vs__net_open(&runtime->net, &runtime->heap, &runtime->settings, communicator);
+}
+
+static void start_layers(vs_runtime *runtime, const void *unused) {
+    (void)unused;
+    vs_settings *settings = &runtime->settings;
+    const vs_world *world = &runtime->net.world;
+    runtime->forest.rank = world->rank;
+    runtime->forest.ranks = world->ranks;
+    int workers = settings->workers ? (int)settings->workers : share_of_cpus(runtime);
+    if (!world->may_start_threads) workers = 1;
+    settings->window = VS_LEAST(settings->window, (int64_t)vs__net_tags(&runtime->net) / 2);
+    runtime->exec.stall = settings->stall * VS_SECOND;
+    runtime->exec.may_run_at_launch = true;
+    vs__exec_create(&runtime->exec, &runtime->forest, &runtime->net, workers);
+
+    /* Ranks must agree on whatever decides their messages. */
+    vs__trail_call(
+        &runtime->net, "vs_start", NULL, 0,
+        vs__mix(vs__mix((uint64_t)settings->fold_limit, (uint64_t)settings->forget_after),
+                (uint64_t)settings->view_limit));
+    if (runtime->error.status) vs__trail_refusal(&runtime->net, runtime->error.message);
+    if (settings->workers > workers)
+        vs__raise(&runtime->heap, VS_ERROR_SETTING,
+                  "setting 'workers' is %" PRId64 ", but MPI was started with MPI_THREAD_SINGLE, "
+                  "which allows no other thread",
+                  settings->workers);
+}
+
+/* A rank with a bad setting still joins the others, so that they do not wait for it. */
+static void attempt(vs_runtime *runtime, void (*stage)(vs_runtime *, const void *),
+                    const void *argument) {
+    vs_guard guard;
+    if (runtime->broken) return;
+    if (VS_TRY(&runtime->heap, &guard)) {
+        stage(runtime, argument);
+    } else {
+        runtime->broken = guard.failure.status == VS_ERROR_MEMORY;
+        if (runtime->broken && runtime->net.transport)
+            vs__transport_abort(runtime->net.transport, guard.failure.message);
+        vs__record_error(runtime, &guard.failure);
+    }
+    VS_END_TRY(&runtime->heap, &guard);
+}
+
+vs_runtime *vs__start(const void *communicator, const char *settings) {
+    if (vs__running_task)
+        vs__task_abort(vs__running_task, VS_ERROR_ARGUMENT,
+                       "it called vs_start from inside a task");
+    vs_runtime *runtime = aligned_alloc(_Alignof(vs_runtime), sizeof *runtime);
+    if (!runtime) {
+        fputs("viewshed: out of memory for a runtime\n", stderr);
+        return NULL;
+    }
+    *runtime = (vs_runtime){.forest = {.runtime = runtime,
+                                       .heap = &runtime->heap,
+                                       .geometry.heap = &runtime->heap,
+                                       .ranks = 1},
+                            .coherence = {.forest = &runtime->forest,
+                                          .net = &runtime->net,
+                                          .settings = &runtime->settings},
+                            .dependences = {.forest = &runtime->forest},
+                            .replay = {.coherence = &runtime->coherence,
+                                       .dependences = &runtime->dependences,
+                                       .exec = &runtime->exec},
+                            .handler = print_error,
+                            .handler_context = runtime};
+    vs__enlist(runtime);
+    attempt(runtime, read_settings, settings);
+    attempt(runtime, open_net, communicator);
+    attempt(runtime, start_layers, NULL);
+    return runtime;
+}
+
+vs_runtime *vs_start(const char *settings) { return vs__start(NULL, settings); }
+
+static vs_status wait_for_everything(vs_runtime *runtime, const char *name) {
+    vs_call call;
+    VS_ENTER_AS(name, call, runtime, VS_READS, runtime ? runtime->error.status : call.status);
+    vs__need(&call, runtime, "the runtime");
+    vs__exec_drain(&runtime->exec, 0);
+    vs_failures *failures = &runtime->exec.failures;
+    const vs_failure *failure = vs__any_failure(failures) ? vs__failure_earliest(failures) : NULL;
+    if (failure || runtime->net.transport) vs__agree(&call, failure);
+    while (vs__net_busy(&runtime->net)) vs__net_poll(&runtime->net, runtime->net.launcher);
+    return vs__leave(&call), runtime->error.status;
+}
+
+vs_status vs_wait(vs_runtime *runtime) { return wait_for_everything(runtime, __func__); }
+
+static void say_farewell(vs_runtime *runtime, vs_farewell farewell) {
+    vs_call call = {.runtime = runtime, .forest = &runtime->forest, .name = "vs_stop"};
+    if (VS_TRY(&runtime->heap, &call.guard)) {
+        farewell.run(&call, farewell.context);
+        vs__leave(&call);
+    } else {
+        vs__unwind(&call);
+    }
+}
+
+vs_status vs_stop(vs_runtime *runtime) {
+    if (!runtime) return VS_ERROR_ARGUMENT;
+    wait_for_everything(runtime, __func__);
+    /* An error may have ended that wait early on a rank with work left. */
+    vs__exec_drain(&runtime->exec, 0);
+    vs__sched_stop(&runtime->exec.sched);
+    VS_EACH (const vs_farewell, farewell, runtime->farewells) say_farewell(runtime, *farewell);
+    vs__net_close(&runtime->net);
+    vs__exec_destroy(&runtime->exec);
+    vs_field *field;
+    for (size_t at = 0; (field = vs__map_next(&runtime->fields, &at));)
+        vs__storage_unmap(field->storage);
+    vs_status status = runtime->error.status;
+    vs__delist(runtime);
+    vs__heap_clear(&runtime->heap);
+    free(runtime);
+    return status;
+}
+
+int vs_rank(const vs_runtime *runtime) { return runtime ? runtime->forest.rank : 0; }
+int vs_ranks(const vs_runtime *runtime) { return runtime ? runtime->forest.ranks : 1; }
+int vs_workers(const vs_runtime *runtime) { return runtime ? runtime->exec.sched.count : 0; }
+
+int64_t vs_cache_pieces(vs_runtime *runtime, int64_t bytes) {
+    vs_call call;
+    VS_ENTER(call, runtime, VS_MAKES, 0);
+    vs__need(&call, runtime, "the runtime");
+    if (bytes < 0)
+        vs__refuse(&call, VS_ERROR_ARGUMENT, "the size, %" PRId64 ", is negative", bytes);
+    int64_t each = (int64_t)vs__private_cache_bytes() / PIECES_PER_CACHE;
+    int64_t pieces = VS_LEAST(bytes / each + (bytes % each != 0 || bytes == 0), VS_MAX_PIECES);
+    vs__net_allreduce(&runtime->net, &pieces, sizeof pieces, vs__merge_maxima);
+    return vs__leave(&call), pieces;
+}
+
+/* Relaxed: a wait has ordered whatever the caller may rely on. */
+static int64_t sum_over_workers(const vs_exec *exec, size_t offset) {
+    int64_t sum = 0;
+    for (int i = 0; i < exec->sched.count; i++)
+        sum +=
+            atomic_load_explicit((_Atomic int64_t *)(void *)((char *)&exec->workspaces[i] + offset),
+                                 memory_order_relaxed);
+    return sum;
+}
+
+int64_t vs_count(const vs_runtime *runtime, vs_counter counter) {
+    if (!runtime) return 0;
+    const vs_exec *exec = &runtime->exec;
+    switch (counter) {
+    case VS_COUNT_TASKS: return runtime->tasks;
+    case VS_COUNT_LAUNCHES: return (int64_t)runtime->launches;
+    case VS_COUNT_LAUNCHES_REPLAYED: return runtime->replayed;
+    case VS_COUNT_BYTES_SENT: return sum_over_workers(exec, offsetof(vs_workspace, bytes_sent));
+    case VS_COUNT_BYTES_RECEIVED:
+        return sum_over_workers(exec, offsetof(vs_workspace, bytes_received));
+    case VS_COUNT_MESSAGES_SENT:
+        return sum_over_workers(exec, offsetof(vs_workspace, messages_sent));
+    case VS_COUNT_CONTROL_MESSAGES:
+        return atomic_load_explicit(&((vs_runtime *)runtime)->net.control_messages,
+                                    memory_order_relaxed);
+    case VS_COUNT_ANALYSIS_WORK: return runtime->forest.work;
+    case VS_COUNT_RUNTIME_BYTES: return (int64_t)runtime->heap.bytes;
+    }
+    return 0;
+}
+
+void vs__observe(vs_runtime *runtime, const vs_observer *observer) {
+    runtime->exec.observer = *observer;
+}

@@ -1,0 +1,74 @@
+/* A runtime: one of each layer. */
+#ifndef VS_LAUNCH_RUNTIME_H
+#define VS_LAUNCH_RUNTIME_H
+
+#include "launch/launch.h"
+#include "launch/shapes.h"
+#include "replay/replay.h"
+
+/* Something that a feature wants done at vs_stop, when every task has finished. */
+typedef struct vs_farewell {
+    void (*run)(vs_call *call, void *context); /* collective, unless the runtime is broken */
+    void *context;
+} vs_farewell;
+
+/* A destroyed field, and the step that unmaps it. */
+typedef struct vs_doomed {
+    vs_field *field;
+    uint64_t step;
+} vs_doomed;
+
+struct vs_runtime {
+    vs_exec exec;
+    vs_heap heap;
+    vs_settings settings;
+    vs_forest forest;
+    vs_net net;
+    vs_shapes shapes;
+    vs_coherence coherence;
+    vs_dependences dependences;
+    vs_replay replay;
+
+    vs_failure error; /* the sticky one */
+    bool broken;      /* the error left the analysis unusable */
+    vs_error_handler handler;
+    void *handler_context;
+
+    uint64_t launches;
+    int64_t tasks, replayed;
+    vs_launch_extras unclaimed; /* of a launch that has not started yet */
+    size_t leases;
+    vs_map fields; /* id to field, until its memory is unmapped */
+    VS_VECTOR(vs_doomed) doomed;
+    size_t doomed_bytes;
+    VS_VECTOR(vs_reduction *) operators;
+    VS_VECTOR(vs_farewell) farewells;
+
+    pthread_t starter;
+    vs_runtime *next; /* in the list of those running */
+};
+
+static inline vs_net *vs__net(vs_runtime *runtime) { return &runtime->net; }
+
+/* `communicator` points to an MPI_Comm, or is NULL. */
+vs_runtime *vs__start(const void *communicator, const char *settings);
+
+/* Makes an error sticky, unless one is already, and tells the handler. */
+void vs__record_error(vs_runtime *runtime, const vs_failure *failure);
+
+/* The list of running runtimes, in which a call with only NULL handles looks for its own. */
+void vs__enlist(vs_runtime *runtime);
+void vs__delist(vs_runtime *runtime);
+
+/* What an operator means for a type; NULL, and why, if it does not apply. */
+const vs_reduction *vs__find_reduction(const vs_runtime *runtime, vs_operator op, vs_type type,
+                                       size_t size, vs_failure *why);
+
+/* Refuses a launch that interferes with the program's own access to a field. */
+void vs__check_leases(vs_call *call, const vs_shape *shape);
+
+/* Launches a call that is not a launch of tasks, on one region of a field. */
+vs_future *vs__launch_for(vs_call *call, vs_purpose purpose, vs_field *field, vs_region *region,
+                          vs_clause_kind privilege);
+
+#endif

@@ -8,7 +8,10 @@ enum { LEAST_TRIM_BYTES = 8192 };
 
 vs_part vs__part_of(const vs_coherence *coherence, vs_field *field, const vs_entry *buffer,
                     vs_set *points) {
+    vs_failure unused;
     return (vs_part){.field = field,
+                     .reduction = vs__find_reduction(coherence->operators, buffer->mode,
+                                                     field->type, field->size, &unused),
                      .points = points,
                      .distance = coherence->launch + 1 - buffer->id,
                      .piece = buffer->piece,

@@ -45,6 +45,7 @@ typedef struct vs_coherence {
     vs_forest *forest;
     vs_net *net;
     const vs_settings *settings;
+    vs_operators *operators;
     vs_plan draft;
     uint64_t launch;
 

@@ -41,7 +41,7 @@ struct vs_runtime {
     vs_map fields; /* id to field, until its memory is unmapped */
     VS_VECTOR(vs_doomed) doomed;
     size_t doomed_bytes;
-    VS_VECTOR(vs_reduction *) operators;
+    vs_operators operators;
     VS_VECTOR(vs_farewell) farewells;
 
     pthread_t starter;
@@ -59,10 +59,6 @@ void vs__record_error(vs_runtime *runtime, const vs_failure *failure);
 /* The list of running runtimes, in which a call with only NULL handles looks for its own. */
 void vs__enlist(vs_runtime *runtime);
 void vs__delist(vs_runtime *runtime);
-
-/* What an operator means for a type; NULL, and why, if it does not apply. */
-const vs_reduction *vs__find_reduction(const vs_runtime *runtime, vs_operator op, vs_type type,
-                                       size_t size, vs_failure *why);
 
 /* Refuses a launch that interferes with the program's own access to a field. */
 void vs__check_leases(vs_call *call, const vs_shape *shape);

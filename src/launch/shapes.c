@@ -142,7 +142,8 @@ static void read_clauses(vs_call *call, const vs_launch_info *info, const vs_lau
 static const vs_reduction *reduction_for(vs_call *call, const vs_launch_info *info, vs_operator op,
                                          vs_type type, size_t size, const char *field) {
     vs_failure why;
-    const vs_reduction *reduction = vs__find_reduction(call->runtime, op, type, size, &why);
+    const vs_reduction *reduction =
+        vs__find_reduction(&call->runtime->operators, op, type, size, &why);
     if (!reduction && field)
         VS_REFUSE_LAUNCH(call, info, why.status, "it cannot reduce into field '%s': %s", field,
                          why.message);

@@ -1,6 +1,10 @@
 #include "memory/operators.h"
 
+#include "regions/region.h"
+
 #include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
 
 /* Defines fold_OP_TYPE, for instance fold_sum_double. */
 #define FOLD(op, type, expression)                                                                 \
@@ -58,6 +62,33 @@ static const vs_reduction builtins[VS_DOUBLE + 1][VS_FIRST_USER_OPERATOR] = {
 };
 /* clang-format on */
 
-const vs_reduction *vs__builtin_reduction(vs_operator op, vs_type type) {
-    return builtins[type][op].fold ? &builtins[type][op] : NULL;
+vs_operator vs__operator_add(vs_heap *heap, vs_operators *operators, vs_reduction reduction) {
+    vs_user_operator *added = VS_NEW(heap, vs_user_operator);
+    added->older = atomic_load_explicit(&operators->newest, memory_order_relaxed);
+    added->op = added->older ? added->older->op + 1 : VS_FIRST_USER_OPERATOR;
+    snprintf(added->name, sizeof added->name, "%s", reduction.name);
+    void *identity = memcpy(vs__allocate(heap, reduction.size), reduction.identity, reduction.size);
+    added->reduction = (vs_reduction){added->name, reduction.size, identity, reduction.fold};
+    /* Release, for the acquire of a worker that walks the list. */
+    atomic_store_explicit(&operators->newest, added, memory_order_release);
+    return added->op;
+}
+
+const vs_reduction *vs__find_reduction(vs_operators *operators, vs_operator op, vs_type type,
+                                       size_t size, vs_failure *why) {
+    if (op >= VS_SUM && op < VS_FIRST_USER_OPERATOR) {
+        if (builtins[type][op].fold) return &builtins[type][op];
+        vs__describe(why, VS_ERROR_ARGUMENT, "operator '%s' does not apply to type %s",
+                     builtins[VS_INT64][op].name, vs__type_name(type));
+        return NULL;
+    }
+    const vs_user_operator *user = atomic_load_explicit(&operators->newest, memory_order_acquire);
+    while (user && user->op != op) user = user->older;
+    if (user && user->reduction.size == size) return &user->reduction;
+    if (user)
+        vs__describe(why, VS_ERROR_ARGUMENT, "operator '%s' is for a size of %zu bytes, not %zu",
+                     user->name, user->reduction.size, size);
+    else
+        vs__describe(why, VS_ERROR_ARGUMENT, "there is no operator %d", op);
+    return NULL;
 }

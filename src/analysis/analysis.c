@@ -5,9 +5,8 @@
 vs_analysis *vs__analysis_create(int64_t which, vs_region *root, const uint64_t *horizon) {
     static const vs_algorithm *const algorithms[] = {
         [VS_RAYCAST] = &vs__raycast, [VS_WARNOCK] = &vs__warnock, [VS_PAINTER] = &vs__painter};
-    vs_analysis *analysis = algorithms[which]->create(root);
-    analysis->algorithm = algorithms[which];
-    analysis->root = vs__region_retain(root);
-    analysis->horizon = horizon;
-    return analysis;
+    return algorithms[which]->create(&(vs_analysis){.algorithm = algorithms[which],
+                                                    .root = vs__region_retain(root),
+                                                    .horizon = horizon,
+                                                    .arena.heap = root->forest->heap});
 }

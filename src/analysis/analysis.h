@@ -7,6 +7,7 @@
 #ifndef VS_ANALYSIS_ANALYSIS_H
 #define VS_ANALYSIS_ANALYSIS_H
 
+#include "analysis/arena.h"
 #include "regions/partition.h"
 
 /* Any other mode is the operator of a reduction. */
@@ -40,7 +41,7 @@ typedef struct vs_area {
 typedef struct vs_analysis vs_analysis;
 
 typedef struct vs_algorithm {
-    vs_analysis *(*create)(vs_region *root);
+    vs_analysis *(*create)(const vs_analysis *head);
     void (*destroy)(vs_analysis *analysis);
 
     /* Appends the ids of the visible entries that interfere with `mode`, perhaps repeatedly. */
@@ -65,8 +66,9 @@ struct vs_analysis {
     const vs_algorithm *algorithm;
     vs_region *root;
     /* Entries with an id below *horizon no longer matter, and may be forgotten at any time, along
-     * with all that they hide. NULL if all matter. */
+     * with all that they hide. Ids then ascend. NULL if all matter. */
     const uint64_t *horizon;
+    vs_arena arena;
 };
 
 extern const vs_algorithm vs__raycast, vs__warnock, vs__painter;

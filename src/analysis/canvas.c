@@ -1,9 +1,10 @@
 #include "analysis/canvas.h"
 
+enum { FEW_CHILDREN = 48 };
+
 vs_node *vs__node_create(vs_canvas *canvas, vs_set *points, int mode) {
-    vs_node *node = VS_NEW(canvas->forest->heap, vs_node);
-    node->points = vs__set_retain(points);
-    node->mode = mode;
+    vs_node *node = vs__arena_take(&canvas->analysis.arena, sizeof *node);
+    *node = (vs_node){.points = vs__set_retain(points), .mode = mode};
     canvas->nodes++;
     return node;
 }
@@ -20,10 +21,23 @@ void vs__node_empty(vs_canvas *canvas, vs_node *node) {
 
 void vs__node_free(vs_canvas *canvas, vs_node *node) {
     vs__node_empty(canvas, node);
-    vs__history_discard(canvas->forest->heap, &node->own);
+    vs__history_discard(&canvas->analysis.arena, &node->own);
     vs__set_release(node->points);
-    VS_DELETE(canvas->forest->heap, node);
+    vs__partition_release(node->partition);
+    vs__arena_give(&canvas->analysis.arena, node, sizeof *node);
     canvas->nodes--;
+}
+
+size_t vs__find_children(vs_canvas *canvas, const vs_node *node, vs_set *points) {
+    if (!node->partition || !node->scattered || node->children_by_key.count <= FEW_CHILDREN)
+        return vs__find_nodes(canvas, node->children, points);
+    size_t first = canvas->found.count;
+    vs__partition_search(node->partition, points, &canvas->pieces);
+    VS_EACH (int64_t, piece, canvas->pieces) {
+        vs_node *child = vs__map_get(&node->children_by_key, (uint64_t)*piece);
+        if (child) VS_PUSH(canvas->forest->heap, canvas->found, &child->leaf);
+    }
+    return first;
 }
 
 vs_set *vs__pop_union(vs_canvas *canvas, size_t first) {

@@ -13,14 +13,15 @@
  * children of one node; one under a child is later than one in the node's history; and one of the
  * node's `own` is later than one in its views. A node is there only while something is under it. */
 typedef struct vs_node {
-    vs_kd_node leaf; /* among its parent's children, or among its views */
-    vs_set *points;  /* of a view: those where it has entries that no later view covers */
-    uint64_t key;    /* among its parent's children; of a view, its place in the history */
-    uint64_t newest; /* id under it */
-    int mode;        /* the summary of all under it, as vs__modes_join makes it */
-    int child_mode;  /* the same for its children alone */
-    bool opaque;     /* `own` starts with a write */
-    uint64_t disjoint_partition; /* the id of the one it stands for, or 0 */
+    vs_kd_node leaf;         /* among its parent's children, or among its views */
+    vs_set *points;          /* of a view: those where it has entries that no later view covers */
+    uint64_t key;            /* among its parent's children; of a view, its place in the history */
+    uint64_t newest;         /* id under it */
+    int mode;                /* the summary of all under it, as vs__modes_join makes it */
+    int child_mode;          /* the same for its children alone */
+    bool opaque;             /* `own` starts with a write */
+    bool scattered;          /* some child is not a box, so bounds say little about it */
+    vs_partition *partition; /* that it stands for, or NULL */
     vs_history own;
     vs_kd_node *views, *children;
     vs_map children_by_key;
@@ -39,6 +40,7 @@ typedef struct vs_canvas {
     /* Walks of the tree push on these, and leave them as they found them. */
     vs_kd_leaves found;
     vs_sets sets;
+    vs_integers pieces;
 } vs_canvas;
 
 vs_node *vs__node_create(vs_canvas *canvas, vs_set *points, int mode);
@@ -52,6 +54,13 @@ static inline size_t vs__find_nodes(vs_canvas *canvas, vs_kd_node *tree, const v
     size_t first = canvas->found.count;
     vs__kd_search(canvas->forest, tree, points, &canvas->found);
     return first;
+}
+
+/* The same for a node's children. */
+size_t vs__find_children(vs_canvas *canvas, const vs_node *node, vs_set *points);
+
+static inline bool vs__children_disjoint(const vs_node *node) {
+    return node->partition && node->partition->disjoint == VS_YES;
 }
 
 /* Pops the sets from `first` on, and returns their union. */

@@ -1,6 +1,6 @@
 #include "analysis/cells.h"
 
-enum { FEW_CHILDREN = 8 };
+enum { FEW_CHILDREN = 8, SPARSE_MAP = 16 };
 
 bool vs__partition_tiles_parent(vs_partition *partition) {
     if (partition->kind == VS_LISTED && partition->disjoint != VS_NO)
@@ -80,10 +80,22 @@ void vs__cells_file_beside(vs_heap *heap, vs_eqset *set, const vs_eqset *other) 
     put(heap, other->cell, set);
 }
 
+/* A map that once held many children is slow to go through when it has few. */
+static void remove_child(vs_heap *heap, vs_cell *cell, const vs_cell *child) {
+    vs__map_remove(&cell->children, (uint64_t)child->piece);
+    if (cell->children.capacity <= SPARSE_MAP * (cell->children.count + 1)) return;
+    vs_map old = cell->children;
+    vs_cell *kept;
+    cell->children = (vs_map){0};
+    for (size_t at = 0; (kept = vs__map_next(&old, &at));)
+        vs__map_put(heap, &cell->children, (uint64_t)kept->piece, kept);
+    vs__map_discard(heap, &old);
+}
+
 static void prune(vs_heap *heap, vs_cell *cell) {
     while (cell->parent && !cell->sets && cell->children.count == 0) {
         vs_cell *parent = cell->parent;
-        vs__map_remove(&parent->children, (uint64_t)cell->piece);
+        remove_child(heap, parent, cell);
         dissolve_children(heap, cell, NULL);
         VS_DELETE(heap, cell);
         cell = parent;

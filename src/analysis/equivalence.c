@@ -3,13 +3,14 @@
 /* A loop over a partition comes back to a few areas for each piece. Whatever else a program does,
  * a bounded number of reaches is kept. */
 enum { LEAST_ROOM = 2048, ROOM_PER_PIECE = 8, MOST_ROOM = 1 << 18 };
+enum { CACHE_LINE = 64, MOST_FETCHED = 64 };
 
 vs_eqset *vs__eqset_create(vs_equivalence *self, vs_set *points, const vs_eqset *origin) {
     vs_scene scene = vs__scene(&self->analysis);
-    vs_eqset *set = vs__allocate(scene.heap, sizeof *set);
+    vs_eqset *set = vs__arena_take(scene.arena, sizeof *set);
     set->history = origin ? vs__history_part(&scene, &origin->history, points) : (vs_history){0};
     set->points = vs__set_retain(points);
-    set->version = set->reaches = 0;
+    set->shrunk = set->reaches = 0;
     set->cell = NULL;
     self->count++;
     self->changes++;
@@ -20,18 +21,17 @@ vs_eqset *vs__eqset_create(vs_equivalence *self, vs_set *points, const vs_eqset 
 void vs__eqset_shrink(vs_equivalence *self, vs_eqset *set, vs_set *points) {
     vs__set_assign(&set->points, points);
     set->history.ragged = set->history.count > 0;
-    set->version++;
-    self->changes++;
+    set->shrunk = ++self->changes;
     if (points) return;
     self->count--;
-    vs__history_discard(self->forest->heap, &set->history);
-    if (set->reaches == 0) VS_DELETE(self->forest->heap, set);
+    vs__history_discard(&self->analysis.arena, &set->history);
+    if (set->reaches == 0) vs__arena_give(&self->analysis.arena, set, sizeof *set);
 }
 
 void vs__contact_drop(vs_equivalence *self, vs_contact *contact) {
     vs__set_release(contact->points);
     if (--contact->set->reaches == 0 && !contact->set->points)
-        VS_DELETE(self->forest->heap, contact->set);
+        vs__arena_give(&self->analysis.arena, contact->set, sizeof *contact->set);
 }
 
 void vs__reach_clear(vs_equivalence *self, vs_reach *reach) {
@@ -39,29 +39,33 @@ void vs__reach_clear(vs_equivalence *self, vs_reach *reach) {
     reach->contacts.count = 0;
 }
 
-void vs__reach_add(vs_equivalence *self, vs_reach *reach, vs_eqset *set, vs_set *points) {
-    VS_PUSH(self->forest->heap, reach->contacts,
-            (vs_contact){set, points, set->version, 0, points == set->points});
-    vs__set_retain(points);
+void vs__reach_reserve(vs_equivalence *self, vs_reach *reach, size_t contacts) {
+    if (contacts > reach->contacts.capacity)
+        reach->contacts.items =
+            vs__arena_grow(&self->analysis.arena, reach->contacts.items, sizeof(vs_contact),
+                           &reach->contacts.capacity, contacts);
+}
+
+void vs__reach_add(vs_equivalence *self, vs_reach *reach, vs_eqset *set, bool whole) {
+    vs__reach_reserve(self, reach, (size_t)reach->contacts.count + 1);
+    reach->contacts.items[reach->contacts.count++] =
+        (vs_contact){set, whole ? vs__set_retain(set->points) : NULL, 0, whole};
     set->reaches++;
 }
 
-void vs__reach_close(vs_equivalence *self, vs_reach *reach) {
-    int64_t volume = 0;
+void vs__reach_close(vs_equivalence *self, vs_reach *reach, bool gap) {
     reach->exact = true;
-    VS_EACH (vs_contact, contact, reach->contacts) {
-        volume += contact->points->volume;
-        reach->exact &= contact->whole;
-    }
-    reach->gap = volume < reach->points->volume;
+    VS_EACH (vs_contact, contact, reach->contacts) reach->exact &= contact->whole;
+    reach->gap = gap;
     reach->checked = self->changes;
 }
 
 static void free_reach(vs_equivalence *self, vs_reach *reach) {
     vs__reach_clear(self, reach);
     vs__set_release(reach->points);
-    VS_DISCARD(self->forest->heap, reach->contacts);
-    VS_DELETE(self->forest->heap, reach);
+    vs__arena_give(&self->analysis.arena, reach->contacts.items,
+                   reach->contacts.capacity * sizeof(vs_contact));
+    vs__arena_give(&self->analysis.arena, reach, sizeof *reach);
 }
 
 static void forget_unused_reaches(vs_equivalence *self) {
@@ -74,11 +78,13 @@ static void forget_unused_reaches(vs_equivalence *self) {
             continue;
         }
         reach->used = false;
+        reach->followers[0] = reach->followers[1] = NULL;
         vs__map_put(self->forest->heap, &self->reaches, (uintptr_t)reach->points, reach);
     }
     vs__map_discard(self->forest->heap, &old);
     self->kept = self->reaches.count;
     self->room = 0;
+    self->looked_at = self->committed = NULL;
 }
 
 vs_reach *vs__reach_recall(vs_equivalence *self, vs_area area) {
@@ -88,19 +94,42 @@ vs_reach *vs__reach_recall(vs_equivalence *self, vs_area area) {
         size_t room = VS_LEAST(LEAST_ROOM + ROOM_PER_PIECE * pieces, MOST_ROOM);
         self->room = VS_MOST(self->room, room);
         if (self->reaches.count >= self->kept + self->room) forget_unused_reaches(self);
-        reach = VS_NEW(self->forest->heap, vs_reach);
-        reach->points = vs__set_retain(area.points);
-        reach->gap = true;
+        reach = vs__arena_take(&self->analysis.arena, sizeof *reach);
+        *reach = (vs_reach){.points = vs__set_retain(area.points), .gap = true};
         vs__map_put(self->forest->heap, &self->reaches, (uintptr_t)area.points, reach);
     }
     reach->used = true;
     return reach;
 }
 
+static void fetch(const void *start, size_t bytes) {
+    for (size_t at = 0; at < bytes + CACHE_LINE / 2; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
+/* Each stage follows pointers that the next one fetched on an earlier call. */
+void vs__reach_look_ahead(const vs_reach *reach) {
+    if (!(reach = reach->followers[0]) || !(reach = reach->followers[0])) return;
+    for (uint32_t i = 0; i < reach->contacts.count; i++) {
+        const vs_contact *contact = reach->contacts.items + i;
+        const vs_history *history = &contact->set->history;
+        if (reach->exact)
+            fetch(history->layers, VS_LEAST(history->count, MOST_FETCHED) * sizeof(vs_layer));
+        else if (contact->layer < history->count)
+            fetch(history->layers + contact->layer, sizeof(vs_layer));
+    }
+    if (!(reach = reach->followers[0]) || !(reach = reach->followers[0])) return;
+    for (uint32_t i = 0; i < reach->contacts.count; i++)
+        fetch(reach->contacts.items[i].set, sizeof(vs_history));
+    if (!(reach = reach->followers[0]) || !(reach = reach->followers[0])) return;
+    fetch(reach->contacts.items, reach->contacts.count * sizeof(vs_contact));
+    fetch(reach->followers[0], sizeof *reach);
+}
+
 static bool reach_stands(const vs_equivalence *self, const vs_reach *reach) {
     if (reach->gap && reach->checked < self->filled) return false;
     VS_EACH (const vs_contact, contact, reach->contacts)
-        if (contact->version != contact->set->version) return false;
+        if (!vs__contact_stands(reach, contact)) return false;
     return true;
 }
 
@@ -114,9 +143,10 @@ bool vs__reach_visible(vs_equivalence *self, const vs_reach *reach, vs_sightings
     vs_scene scene = vs__scene(&self->analysis);
     bool crowded = false;
     self->forest->work += (int64_t)reach->contacts.count;
-    VS_EACH (const vs_contact, contact, reach->contacts) {
+    VS_EACH (vs_contact, contact, reach->contacts) {
         const vs_history *history = &contact->set->history;
-        vs__history_visible(&scene, history, contact->points, contact->whole, sightings);
+        vs__history_visible(&scene, history, vs__contact_points(scene.geometry, reach, contact),
+                            contact->whole, sightings);
         crowded |= !contact->whole && history->layered && history->count > VS_CROWDED_LAYERS;
     }
     return crowded;
@@ -132,9 +162,11 @@ static const char *verify_reach(vs_equivalence *self, const vs_reach *reach, vs_
         return reach->checked == self->changes ? "a stale reach passes for current" : NULL;
     int64_t volume = 0;
     VS_EACH (const vs_contact, contact, reach->contacts) {
-        if (contact->points != vs__set_intersect(geometry, reach->points, contact->set->points))
+        vs_set *shared = vs__set_intersect(geometry, reach->points, contact->set->points);
+        if (!shared || (contact->points && contact->points != shared) ||
+            contact->whole != (shared == contact->set->points))
             return "a reach has the wrong part of a set";
-        volume += contact->points->volume;
+        volume += shared->volume;
     }
     if (volume != vs__set_volume(vs__set_intersect(geometry, reach->points, covered)))
         return "a reach leaves out a set";
@@ -168,5 +200,6 @@ void vs__equivalence_discard(vs_equivalence *self) {
     VS_EACH (vs_kd_node *, leaf, self->found) vs__eqset_shrink(self, vs__eqset_of(*leaf), NULL);
     vs__map_discard(self->forest->heap, &self->reaches);
     VS_DISCARD(self->forest->heap, self->found);
+    vs__arena_discard(&self->analysis.arena);
     vs__region_release(self->analysis.root);
 }

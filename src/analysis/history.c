@@ -19,14 +19,14 @@ static bool layer_matters(const vs_scene *scene, const vs_layer *layer) {
     return false;
 }
 
-static void free_earlier(vs_heap *heap, vs_layer *layer) {
-    vs__free(heap, layer->earlier, layer->capacity * sizeof *layer->earlier);
+static void free_earlier(vs_arena *arena, vs_layer *layer) {
+    vs__arena_give(arena, layer->earlier, layer->capacity * sizeof *layer->earlier);
     layer->earlier = NULL;
     layer->capacity = 0;
 }
 
-static void discard_layer(vs_heap *heap, vs_layer *layer) {
-    free_earlier(heap, layer);
+static void discard_layer(vs_arena *arena, vs_layer *layer) {
+    free_earlier(arena, layer);
     vs__set_release(layer->points);
 }
 
@@ -36,7 +36,7 @@ static void drop_idle_layers(const vs_scene *scene, vs_history *history) {
         if (layer_matters(scene, history->layers + i))
             history->layers[kept++] = history->layers[i];
         else
-            discard_layer(scene->heap, history->layers + i);
+            discard_layer(scene->arena, history->layers + i);
     }
     history->count = kept;
 }
@@ -45,20 +45,12 @@ void vs__history_empty_layers(const vs_scene *scene, vs_history *history) {
     uint32_t idle = 0;
     for (vs_layer *layer = history->layers, *end = layer + history->count; layer < end; layer++) {
         idle += layer->count == 0;
-        if (layer->capacity > FEW_ENTRIES + 4 * layer->count) free_earlier(scene->heap, layer);
+        if (layer->capacity > FEW_ENTRIES + 4 * layer->count) free_earlier(scene->arena, layer);
         layer->count = 0;
     }
     if (history->ragged || idle > SEARCHED_LAYERS + history->count / 2)
         drop_idle_layers(scene, history);
     history->layered = history->ragged = false;
-}
-
-static void *enlarge(vs_heap *heap, void *items, size_t size, uint32_t *capacity) {
-    size_t larger = *capacity;
-    if (larger > UINT32_MAX / 2) vs__raise(heap, VS_ERROR_MEMORY, "a history has grown too long");
-    items = vs__grow(heap, items, size, &larger, larger + 1);
-    *capacity = (uint32_t)larger;
-    return items;
 }
 
 /* Growing only when shedding freed less than half keeps the cost of shedding constant per entry. */
@@ -68,7 +60,8 @@ void vs__layer_make_room(const vs_scene *scene, vs_layer *layer) {
         if (layer->earlier[i].id >= scene->horizon) layer->earlier[kept++] = layer->earlier[i];
     layer->count = kept + 1;
     if (kept >= layer->capacity / 2)
-        layer->earlier = enlarge(scene->heap, layer->earlier, sizeof(vs_entry), &layer->capacity);
+        layer->earlier =
+            vs__arena_grow(scene->arena, layer->earlier, sizeof(vs_entry), &layer->capacity, 2);
 }
 
 uint32_t vs__history_find_layer(const vs_scene *scene, vs_history *history, vs_set *points,
@@ -77,9 +70,9 @@ uint32_t vs__history_find_layer(const vs_scene *scene, vs_history *history, vs_s
         if (history->layers[i].points == points && history->layers[i].latest.mode == mode) return i;
     if (history->count == history->capacity) {
         if (history->count >= FEW_LAYERS) drop_idle_layers(scene, history);
-        if (history->count >= history->capacity / 2)
-            history->layers =
-                enlarge(scene->heap, history->layers, sizeof(vs_layer), &history->capacity);
+        if (2 * history->count >= history->capacity)
+            history->layers = vs__arena_grow(scene->arena, history->layers, sizeof(vs_layer),
+                                             &history->capacity, 2);
     }
     history->layers[history->count] =
         (vs_layer){.points = vs__set_retain(points), .latest.mode = mode};
@@ -112,7 +105,7 @@ void vs__history_visible(const vs_scene *scene, const vs_history *history, vs_se
     for (uint32_t i = 0; history->layered && i < history->count; i++) {
         const vs_layer *layer = history->layers + i;
         if (layer->count == 0) continue;
-        vs_set *seen = whole && !history->ragged && layer->points
+        vs_set *seen = whole && scene->clips && !history->ragged && layer->points
                            ? layer->points
                            : layer_within(scene, layer, points);
         for (uint32_t k = 0; seen && k < layer->count; k++)
@@ -138,9 +131,9 @@ size_t vs__history_size(const vs_scene *scene, const vs_history *history) {
     return size;
 }
 
-void vs__history_discard(vs_heap *heap, vs_history *history) {
-    for (uint32_t i = 0; i < history->count; i++) discard_layer(heap, history->layers + i);
-    vs__free(heap, history->layers, history->capacity * sizeof *history->layers);
+void vs__history_discard(vs_arena *arena, vs_history *history) {
+    for (uint32_t i = 0; i < history->count; i++) discard_layer(arena, history->layers + i);
+    vs__arena_give(arena, history->layers, history->capacity * sizeof *history->layers);
     *history = (vs_history){0};
 }
 
@@ -153,8 +146,10 @@ const char *vs__history_verify(const vs_scene *scene, const vs_history *history,
         if (!vs__layers_interfere(history, VS_MODE_WRITE) ||
             (history->mode != VS_MODE_WRITE && history->mode != layer->latest.mode))
             return "a history's summary leaves out a layer";
-        if (!history->ragged && !vs__set_covers(scene->geometry, points, layer->points))
-            return "a layer reaches past its set";
+        vs_set *shared = layer_within(scene, layer, points);
+        if (!history->ragged && layer->points &&
+            (!shared || (scene->clips && shared != layer->points)))
+            return "a layer has points that it should not";
         for (uint32_t k = 0; k < layer->count; k++)
             if (entry_at(layer, k)->mode != layer->latest.mode ||
                 entry_at(layer, k)->mode == VS_MODE_WRITE)

@@ -7,7 +7,7 @@
 /* Entries of one mode on the same points. A write empties a layer but leaves it in place, for the
  * loop's next iteration to fill again. */
 typedef struct vs_layer {
-    vs_set *points; /* NULL: all of the history's */
+    vs_set *points; /* NULL: all of the history's. Else they meet those, and see `clips`. */
     uint32_t count; /* of `latest` and `earlier` together */
     uint32_t capacity;
     vs_entry latest;
@@ -21,20 +21,25 @@ typedef struct vs_history {
     int mode;     /* of all layers with entries; VS_MODE_WRITE if they differ */
     bool layered; /* some layer may have entries */
     bool written;
-    bool ragged; /* layers may reach past the history's points */
+    bool ragged; /* it has lost points, and layers may lie partly or wholly among those */
     vs_entry write;
 } vs_history;
 
 /* What every operation needs to know. */
 typedef struct vs_scene {
     vs_heap *heap;
+    vs_arena *arena;
     vs_geometry *geometry;
     uint64_t horizon;
+    /* Whether a layer has only the points that it shares with its set. Coherence, which has no
+     * horizon, asks for those all the time. Dependences need not even work them out. */
+    bool clips;
 } vs_scene;
 
-static inline vs_scene vs__scene(const vs_analysis *analysis) {
+static inline vs_scene vs__scene(vs_analysis *analysis) {
     vs_forest *forest = analysis->root->forest;
-    return (vs_scene){forest->heap, &forest->geometry, analysis->horizon ? *analysis->horizon : 0};
+    return (vs_scene){forest->heap, &analysis->arena, &forest->geometry,
+                      analysis->horizon ? *analysis->horizon : 0, !analysis->horizon};
 }
 
 /* The write with which coherence forgets points. It hides what was there, and need not be kept. */
@@ -104,7 +109,7 @@ vs_history vs__history_part(const vs_scene *scene, const vs_history *history, vs
 /* How many of its entries still matter. */
 size_t vs__history_size(const vs_scene *scene, const vs_history *history);
 
-void vs__history_discard(vs_heap *heap, vs_history *history);
+void vs__history_discard(vs_arena *arena, vs_history *history);
 
 /* NULL if it is a sound history of `points`, else what is wrong. */
 const char *vs__history_verify(const vs_scene *scene, const vs_history *history, vs_set *points);

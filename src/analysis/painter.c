@@ -36,12 +36,12 @@ static vs_set *look_into(const viewer *self, const vs_node *node, vs_set *points
 static vs_set *look_at_children(const viewer *self, const vs_node *node, vs_set *points) {
     vs_canvas *canvas = self->canvas;
     if (!node->children || !vs__modes_interfere(node->child_mode, self->mode)) return NULL;
-    for (const vs_region *piece = self->region; node->disjoint_partition && piece;
+    for (const vs_region *piece = self->region; vs__children_disjoint(node) && piece;
          piece = piece->parent)
-        if (piece->partition && piece->partition->id == node->disjoint_partition)
+        if (piece->partition == node->partition)
             return look_into(self, vs__map_get(&node->children_by_key, (uint64_t)piece->piece),
                              points);
-    size_t first = vs__find_nodes(canvas, node->children, points), first_set = canvas->sets.count;
+    size_t first = vs__find_children(canvas, node, points), first_set = canvas->sets.count;
     while (canvas->found.count > first) {
         vs_set *covered =
             look_into(self, vs__node_of(canvas->found.items[--canvas->found.count]), points);
@@ -106,7 +106,7 @@ static void close_others(const stroke *self, vs_node *node, const vs_node *on_pa
     vs_canvas *canvas = self->canvas;
     int mode = self->entry->mode;
     if (!vs__modes_interfere(node->child_mode, mode)) return;
-    size_t first = vs__find_nodes(canvas, node->children, self->points);
+    size_t first = vs__find_children(canvas, node, self->points);
     while (canvas->found.count > first) {
         vs_node *child = vs__node_of(canvas->found.items[--canvas->found.count]);
         if (child != on_path && vs__modes_interfere(child->mode, mode) &&
@@ -125,12 +125,13 @@ static vs_node *descend(const stroke *self, vs_node *node, uint64_t key, vs_set 
     vs_heap *heap = self->canvas->forest->heap;
     int mode = self->entry->mode;
     vs_node *child = vs__map_get(&node->children_by_key, key);
-    if (!node->disjoint_partition) close_others(self, node, child);
+    if (!vs__children_disjoint(node)) close_others(self, node, child);
     summarise(node, self->entry);
     node->child_mode = node->children ? vs__modes_join(node->child_mode, mode) : mode;
     if (child) return child;
     child = vs__node_create(self->canvas, points, mode);
     child->key = key;
+    node->scattered |= points->count > 1;
     vs__map_put(heap, &node->children_by_key, key, child);
     vs__kd_insert(heap, &node->children, &child->leaf, points);
     return child;
@@ -149,7 +150,7 @@ static vs_node *descend_to_region(const stroke *self, const vs_region *region) {
     node = descend(self, node, 2 * partition->id + 1, node->points);
     if (partition->kind == VS_LISTED && self->entry->mode == VS_MODE_WRITE)
         vs__partition_classify(partition);
-    if (partition->disjoint == VS_YES) node->disjoint_partition = partition->id;
+    if (!node->partition) node->partition = vs__partition_retain(partition);
     return descend(self, node, (uint64_t)region->piece, region->points);
 }
 
@@ -170,10 +171,11 @@ static void commit(vs_analysis *analysis, vs_area area, const vs_entry *entry) {
     summarise(node, entry);
 }
 
-static vs_analysis *create(vs_region *root) {
-    vs_canvas *canvas = VS_NEW(root->forest->heap, vs_canvas);
-    canvas->forest = root->forest;
-    canvas->top = vs__node_create(canvas, root->points, VS_MODE_WRITE);
+static vs_analysis *create(const vs_analysis *head) {
+    vs_canvas *canvas = VS_NEW(head->arena.heap, vs_canvas);
+    canvas->analysis = *head;
+    canvas->forest = head->root->forest;
+    canvas->top = vs__node_create(canvas, head->root->points, VS_MODE_WRITE);
     canvas->top->leaf.plane = VS_KD_LEAF;
     return &canvas->analysis;
 }
@@ -182,9 +184,11 @@ static void destroy(vs_analysis *analysis) {
     vs_canvas *canvas = (vs_canvas *)analysis;
     vs_heap *heap = canvas->forest->heap;
     vs__node_free(canvas, canvas->top);
+    vs__arena_discard(&analysis->arena);
     vs__region_release(analysis->root);
     VS_DISCARD(heap, canvas->found);
     VS_DISCARD(heap, canvas->sets);
+    VS_DISCARD(heap, canvas->pieces);
     VS_DELETE(heap, canvas);
 }
 

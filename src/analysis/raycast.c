@@ -35,6 +35,26 @@ static void shrink(raycast *self, vs_eqset *set, vs_set *points) {
 
 /* ---- Finding an area's sets ---- */
 
+/* With a box among the two, it makes no set. */
+static int64_t shared_volume(vs_geometry *geometry, vs_set *a, vs_set *b) {
+    if (a->count > 1 && b->count > 1) return vs__set_volume(vs__set_intersect(geometry, a, b));
+    const vs_set *boxes = a->count > 1 ? a : b;
+    const vs_range *box = (a->count > 1 ? b : a)->bounds;
+    size_t dims = (size_t)boxes->dims;
+    size_t first = boxes->count > 1 ? vs__set_seek(boxes, 0, boxes->count, 0, box->lo) : 0;
+    int64_t total = 0;
+    for (size_t i = first; i < boxes->count && boxes->ranges[i * dims].lo < box->hi; i++) {
+        int64_t volume = 1;
+        for (size_t axis = 0; axis < dims; axis++) {
+            vs_range range = boxes->ranges[i * dims + axis];
+            volume *=
+                VS_MOST(VS_LEAST(range.hi, box[axis].hi) - VS_MOST(range.lo, box[axis].lo), 0);
+        }
+        total += volume;
+    }
+    return total;
+}
+
 /* Drops the sets that have nothing to show and that no remembered area comes back to. */
 static void sweep(raycast *self) {
     vs_scene scene = vs__scene(&self->sets.analysis);
@@ -58,17 +78,20 @@ static __attribute__((noinline)) vs_reach *cast(raycast *self, vs_area area) {
 
     vs__reach_clear(&self->sets, reach);
     search(self, area);
+    vs__reach_reserve(&self->sets, reach, self->sets.found.count);
+    int64_t volume = 0;
     VS_EACH (vs_kd_node *, leaf, self->sets.found) {
         vs_eqset *set = vs__eqset_of(*leaf);
-        vs_set *shared = vs__set_intersect(geometry_of(self), set->points, area.points);
-        if (shared) vs__reach_add(&self->sets, reach, set, shared);
+        int64_t shared = shared_volume(geometry_of(self), set->points, area.points);
+        if (shared) vs__reach_add(&self->sets, reach, set, shared == set->points->volume);
+        volume += shared;
     }
-    vs__reach_close(&self->sets, reach);
+    vs__reach_close(&self->sets, reach, volume < area.points->volume);
     return reach;
 }
 
-static inline vs_reach *locate(raycast *self, vs_area area) {
-    vs_reach *reach = vs__reach_current(&self->sets, area.points);
+static inline vs_reach *locate(raycast *self, vs_reach **last, vs_area area) {
+    vs_reach *reach = vs__reach_current(&self->sets, last, area.points);
     return reach ? reach : cast(self, area);
 }
 
@@ -135,19 +158,23 @@ static bool deal(raycast *self, vs_eqset *set, const vs_region *piece) {
     return true;
 }
 
-static bool costly(const vs_contact *contact) {
+/* The contact's points, if its set is costly to take them from. */
+static vs_set *costly_part(raycast *self, const vs_reach *reach, vs_contact *contact) {
     const vs_eqset *set = contact->set;
-    return !contact->whole && ((set->history.layered && set->history.count > VS_CROWDED_LAYERS) ||
-                               set->points->count > RAGGED_BOXES + 4 * contact->points->count);
+    bool crowded = set->history.layered && set->history.count > VS_CROWDED_LAYERS;
+    if (contact->whole || (!crowded && set->points->count <= RAGGED_BOXES)) return NULL;
+    vs_set *part = vs__contact_points(geometry_of(self), reach, contact);
+    return crowded || set->points->count > RAGGED_BOXES + 4 * part->count ? part : NULL;
 }
 
 static VS_COLD vs_reach *divide_costly_sets(raycast *self, vs_area area, vs_reach *reach) {
     for (;;) {
         bool divided = false;
-        VS_EACH (vs_contact, contact, reach->contacts)
-            if (costly(contact))
-                divided |= halve(self, contact->set, contact->points) ||
-                           deal(self, contact->set, area.region);
+        VS_EACH (vs_contact, contact, reach->contacts) {
+            const vs_set *part = costly_part(self, reach, contact);
+            if (part)
+                divided |= halve(self, contact->set, part) || deal(self, contact->set, area.region);
+        }
         if (!divided) return reach;
         reach = cast(self, area);
     }
@@ -155,14 +182,15 @@ static VS_COLD vs_reach *divide_costly_sets(raycast *self, vs_area area, vs_reac
 
 /* ---- Making the sets fit an entry ---- */
 
-static void remove_contact_from_set(raycast *self, const vs_contact *contact) {
+static void take_out(raycast *self, const vs_contact *contact, vs_set *points) {
     shrink(self, contact->set,
-           vs__set_subtract(geometry_of(self), contact->set->points, contact->points));
+           contact->whole ? NULL
+                          : vs__set_subtract(geometry_of(self), contact->set->points, points));
 }
 
 static void add_set(raycast *self, vs_area area, vs_reach *reach, vs_eqset *set, bool written) {
     vs__cells_file(&self->index, set, area.region, written);
-    vs__reach_add(&self->sets, reach, set, set->points);
+    vs__reach_add(&self->sets, reach, set, true);
 }
 
 static void merge(raycast *self, vs_area area, vs_reach *reach) {
@@ -170,7 +198,7 @@ static void merge(raycast *self, vs_area area, vs_reach *reach) {
         self->trial_cuts = 0;
         reach->patience = reach->backoff = VS_LEAST(BACKOFF * (reach->backoff + 1), MOST_BACKOFF);
     }
-    VS_EACH (vs_contact, contact, reach->contacts) remove_contact_from_set(self, contact);
+    VS_EACH (vs_contact, contact, reach->contacts) take_out(self, contact, area.points);
     vs__reach_clear(&self->sets, reach);
     add_set(self, area, reach, vs__eqset_create(&self->sets, area.points, NULL), true);
 }
@@ -179,14 +207,15 @@ static void cut(raycast *self, vs_area area, vs_reach *reach, bool written) {
     for (size_t i = reach->contacts.count; i-- > 0 && (written || self->trial_cuts > 0);) {
         vs_contact contact = reach->contacts.items[i];
         if (contact.whole) continue;
-        vs_eqset *inside = vs__eqset_create(&self->sets, contact.points, contact.set);
-        remove_contact_from_set(self, &contact);
+        vs_eqset *inside = vs__eqset_create(
+            &self->sets, vs__contact_points(geometry_of(self), reach, &contact), contact.set);
+        take_out(self, &contact, area.points);
         reach->contacts.items[i] = reach->contacts.items[--reach->contacts.count];
         if (written) {
             add_set(self, area, reach, inside, true);
         } else {
             vs__cells_file_beside(self->sets.forest->heap, inside, contact.set);
-            vs__reach_add(&self->sets, reach, inside, inside->points);
+            vs__reach_add(&self->sets, reach, inside, true);
             self->trial_cuts--;
         }
         vs__contact_drop(&self->sets, &contact);
@@ -196,7 +225,8 @@ static void cut(raycast *self, vs_area area, vs_reach *reach, bool written) {
 static void fill_gap(raycast *self, vs_area area, vs_reach *reach, bool written) {
     vs_geometry *geometry = geometry_of(self);
     vs_sets parts = {0};
-    VS_EACH (vs_contact, contact, reach->contacts) VS_PUSH(geometry->heap, parts, contact->points);
+    VS_EACH (vs_contact, contact, reach->contacts)
+        VS_PUSH(geometry->heap, parts, vs__contact_points(geometry, reach, contact));
     vs_set *gap = vs__set_subtract(geometry, area.points,
                                    vs__set_unite_all(geometry, parts.items, parts.count));
     VS_DISCARD(geometry->heap, parts);
@@ -213,7 +243,7 @@ static __attribute__((noinline)) vs_reach *reshape(raycast *self, vs_area area, 
         cut(self, area, reach, written);
         if (reach->gap) fill_gap(self, area, reach, written);
     }
-    vs__reach_close(&self->sets, reach);
+    vs__reach_close(&self->sets, reach, false);
     return reach;
 }
 
@@ -221,19 +251,19 @@ static __attribute__((noinline)) vs_reach *reshape(raycast *self, vs_area area, 
 
 static void interfering(vs_analysis *analysis, vs_area area, int mode, vs_ids *ids) {
     raycast *self = (raycast *)analysis;
-    vs_reach *reach = locate(self, area);
+    vs_reach *reach = locate(self, &self->sets.looked_at, area);
     if (vs__reach_interfering(&self->sets, reach, mode, ids)) divide_costly_sets(self, area, reach);
 }
 
 static void visible(vs_analysis *analysis, vs_area area, vs_sightings *sightings) {
     raycast *self = (raycast *)analysis;
-    vs_reach *reach = locate(self, area);
+    vs_reach *reach = locate(self, &self->sets.looked_at, area);
     if (vs__reach_visible(&self->sets, reach, sightings)) divide_costly_sets(self, area, reach);
 }
 
 static void commit(vs_analysis *analysis, vs_area area, const vs_entry *entry) {
     raycast *self = (raycast *)analysis;
-    vs_reach *reach = locate(self, area);
+    vs_reach *reach = locate(self, &self->sets.committed, area);
     bool written = entry->mode == VS_MODE_WRITE;
     bool fits = !reach->gap && (reach->exact || (!written && self->trial_cuts == 0));
     if (written && reach->contacts.count > 1) {
@@ -255,9 +285,10 @@ static const char *verify(vs_analysis *analysis) {
     return fault;
 }
 
-static vs_analysis *create(vs_region *root) {
-    raycast *self = VS_NEW(root->forest->heap, raycast);
-    self->sets.forest = root->forest;
+static vs_analysis *create(const vs_analysis *head) {
+    raycast *self = VS_NEW(head->arena.heap, raycast);
+    self->sets.analysis = *head;
+    self->sets.forest = head->root->forest;
     self->trial_cuts = TRIAL_CUTS;
     return &self->sets.analysis;
 }

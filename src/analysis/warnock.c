@@ -39,7 +39,7 @@ static void refine(warnock *self, vs_reach *reach, vs_eqset *start, vs_set *poin
         vs_set *inside = vs__set_intersect(&self->sets.forest->geometry, set->points, points);
         if (!inside) continue;
         vs__reach_add(&self->sets, reach, inside == set->points ? set : cut(self, set, inside),
-                      inside);
+                      true);
     }
 }
 
@@ -50,33 +50,33 @@ static __attribute__((noinline)) vs_reach *resume(warnock *self, vs_area area) {
     if (reach->gap) refine(self, reach, self->first, area.points);
     for (size_t i = reach->contacts.count; i-- > 0;) {
         vs_contact contact = reach->contacts.items[i];
-        if (contact.version == contact.set->version) continue;
+        if (vs__contact_stands(reach, &contact)) continue;
         reach->contacts.items[i] = reach->contacts.items[--reach->contacts.count];
         refine(self, reach, contact.set, contact.points);
         vs__contact_drop(&self->sets, &contact);
     }
-    vs__reach_close(&self->sets, reach);
+    vs__reach_close(&self->sets, reach, false);
     return reach;
 }
 
-static inline vs_reach *locate(warnock *self, vs_area area) {
-    vs_reach *reach = vs__reach_current(&self->sets, area.points);
+static inline vs_reach *locate(warnock *self, vs_reach **last, vs_area area) {
+    vs_reach *reach = vs__reach_current(&self->sets, last, area.points);
     return reach ? reach : resume(self, area);
 }
 
 static void interfering(vs_analysis *analysis, vs_area area, int mode, vs_ids *ids) {
     warnock *self = (warnock *)analysis;
-    vs__reach_interfering(&self->sets, locate(self, area), mode, ids);
+    vs__reach_interfering(&self->sets, locate(self, &self->sets.looked_at, area), mode, ids);
 }
 
 static void visible(vs_analysis *analysis, vs_area area, vs_sightings *sightings) {
     warnock *self = (warnock *)analysis;
-    vs__reach_visible(&self->sets, locate(self, area), sightings);
+    vs__reach_visible(&self->sets, locate(self, &self->sets.looked_at, area), sightings);
 }
 
 static void commit(vs_analysis *analysis, vs_area area, const vs_entry *entry) {
     warnock *self = (warnock *)analysis;
-    vs__reach_commit(&self->sets, locate(self, area), entry);
+    vs__reach_commit(&self->sets, locate(self, &self->sets.committed, area), entry);
 }
 
 static const char *verify(vs_analysis *analysis) {
@@ -93,11 +93,11 @@ static const char *verify(vs_analysis *analysis) {
     return vs__equivalence_verify(&self->sets);
 }
 
-static vs_analysis *create(vs_region *root) {
-    warnock *self = VS_NEW(root->forest->heap, warnock);
-    self->sets.forest = root->forest;
-    self->sets.analysis.root = root;
-    if (root->points) self->first = vs__eqset_create(&self->sets, root->points, NULL);
+static vs_analysis *create(const vs_analysis *head) {
+    warnock *self = VS_NEW(head->arena.heap, warnock);
+    self->sets.analysis = *head;
+    self->sets.forest = head->root->forest;
+    if (head->root->points) self->first = vs__eqset_create(&self->sets, head->root->points, NULL);
     return &self->sets.analysis;
 }
 

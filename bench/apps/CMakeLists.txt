@@ -7,9 +7,6 @@
 # example's own sources, under ${EXAMPLES}, so that every system's kernels get the same flags.
 set(EXAMPLES ${PROJECT_SOURCE_DIR}/examples)
 
-if(NOT TARGET viewshed)
-  return()
-endif()
 viewshed_add_benchmark(apps
   SOURCES main.c timing.c LIBRARIES examples_common)
 target_include_directories(bench_apps PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})

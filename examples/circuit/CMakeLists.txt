@@ -1,4 +1,1 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
 viewshed_add_example(circuit SOURCES main.c circuit.c check.c kernels.c model.c)

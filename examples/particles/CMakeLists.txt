@@ -1,4 +1,1 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
 viewshed_add_example(particles SOURCES main.c particles.c physics.c)

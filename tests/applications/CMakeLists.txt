@@ -1,6 +1,3 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
 set(programs stencil circuit particles mergesort)
 if(TARGET cholesky)
   list(APPEND programs cholesky)

@@ -1,3 +1,1 @@
-if(TARGET viewshed)
-  viewshed_add_example(cg SOURCES main.c rows.c solver.c)
-endif()
+viewshed_add_example(cg SOURCES main.c rows.c solver.c)

@@ -1,3 +1,3 @@
-if(TARGET viewshed AND TARGET deps::mpi)
+if(TARGET deps::mpi)
   viewshed_add_example(inside_mpi SOURCES main.c LIBRARIES deps::mpi)
 endif()

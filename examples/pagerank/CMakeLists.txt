@@ -1,3 +1,1 @@
-if(TARGET viewshed)
-  viewshed_add_example(pagerank SOURCES main.c podium.c ranking.c)
-endif()
+viewshed_add_example(pagerank SOURCES main.c podium.c ranking.c)

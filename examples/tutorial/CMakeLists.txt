@@ -1,5 +1,3 @@
-if(TARGET viewshed)
-  foreach(stage serial parallel settle)
-    viewshed_add_example(rod_${stage} SOURCES rod_${stage}.c)
-  endforeach()
-endif()
+foreach(stage serial parallel settle)
+  viewshed_add_example(rod_${stage} SOURCES rod_${stage}.c)
+endforeach()

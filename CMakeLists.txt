@@ -17,7 +17,7 @@ set(VIEWSHED_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=: address,u
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
-if(VIEWSHED_INSTALL AND TARGET viewshed)
+if(VIEWSHED_INSTALL)
   include(cmake/Install.cmake)
 endif()
 

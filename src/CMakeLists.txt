@@ -7,11 +7,6 @@ target_include_directories(viewshed_internals INTERFACE ${CMAKE_CURRENT_SOURCE_D
 target_include_directories(viewshed_internals SYSTEM INTERFACE ${VIEWSHED_XXHASH_INCLUDE_DIR})
 target_compile_definitions(viewshed_internals INTERFACE XXH_INLINE_ALL)
 
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/launch/launch.c)
-  file(GLOB awaited CONFIGURE_DEPENDS launch/*.c)
-  return()
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 viewshed_select_sources(sources)
 

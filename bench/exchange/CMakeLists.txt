@@ -1,4 +1,4 @@
-if(TARGET deps::mpi AND TARGET viewshed)
+if(TARGET deps::mpi)
   viewshed_add_benchmark(exchange
     SOURCES main.c kernels.c with_viewshed.c with_mpi.c
     LIBRARIES deps::mpi)

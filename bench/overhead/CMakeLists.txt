@@ -1,6 +1,3 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
 viewshed_add_benchmark(overhead
   SOURCES main.c graph.c graph_timing.c graph_viewshed.c ghosts.c
   OPTIONAL deps::openmp deps::libomp deps::starpu)

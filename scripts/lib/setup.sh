@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev libxxhash-dev uthash-dev
+library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev libxxhash-dev
     libopenmpi-dev openmpi-bin libhdf5-dev)
 demo_packages=("${library_packages[@]}" libmetis-dev)
 test_packages=("${demo_packages[@]}" g++ libcmocka-dev libopenblas-dev liblapacke-dev)

@@ -23,6 +23,7 @@ static vs_partition *follow(vs_call *call, vs_region *parent, recipe steps) {
     if (b) vs__partition_fetch(vs__net(call->runtime), b, a->placement);
     vs_partition *result =
         vs__partition_begin(call, parent, kind_made_from(a, b), a->count, a->placement);
+    result->spreads |= a->spreads || (b && b->spreads);
     vs_integers pieces = {0};
     vs__pieces_to_make(result, &pieces);
     VS_EACH (int64_t, piece, pieces) {
@@ -162,6 +163,7 @@ static vs_partition *pick(vs_call *call, vs_partition *source, const int64_t *pi
     vs_partition *result =
         vs__partition_begin(call, source->parent, spread ? VS_SPREAD : VS_LISTED, count, placement);
     vs__placement_release(call->forest, placement);
+    result->spreads |= source->spreads;
     /* A pick of a pick shares the first source's pieces, and need not keep the second alive. */
     bool shares = source->kind == VS_LISTED && source->source;
     if (!spread) result->source = vs__partition_retain(shares ? source->source : source);

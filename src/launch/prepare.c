@@ -7,9 +7,6 @@
 #include "directory/directory.h"
 #include "geometry/order.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { HUGE_PAGES_FROM = 4 << 20 };
 
 /* A piece outranks a region that is no part of one, and a written use outranks others. */
@@ -52,12 +49,6 @@ static void list_points(vs_forest *forest, vs_shape *shape) {
         }
 }
 
-bool vs__may_share(const vs_declared_use *a, const vs_declared_use *b) {
-    return !vs__modes_interfere(a->mode, b->mode) ||
-           (a->privilege == VS_READ && b->privilege == VS_READ_WRITE) ||
-           (a->privilege == VS_READ_WRITE && b->privilege == VS_READ);
-}
-
 static vs_set *reach_of(const vs_declared_use *use) {
     return use->region ? use->region->points : vs__partition_cover(use->partition);
 }
@@ -74,17 +65,9 @@ static bool conflicts_in(vs_call *call, const vs_shape *shape, const vs_declared
                          const vs_declared_use *b, int64_t piece, vs_failure *failure) {
     vs_geometry *geometry = &call->forest->geometry;
     if (!vs__sets_meet(geometry, piece_points(a, piece), piece_points(b, piece))) return false;
-    char where[40] = "";
-    if (shape->indexed) snprintf(where, sizeof where, "in piece %" PRId64 ", ", piece);
-    vs_set *shared = vs__set_intersect(geometry, piece_points(a, piece), piece_points(b, piece));
-    vs__describe(
-        failure, VS_ERROR_ARGUMENT,
-        "launch of %s (%s:%d): %suse %td (%s) and use %td (%s) conflict: both have point %s of "
-        "field '%s' in region '%s'",
-        shape->name, shape->file ? shape->file : "", shape->line, where, a - shape->uses,
-        vs__privilege_name(a->privilege), b - shape->uses, vs__privilege_name(b->privilege),
-        vs__first_point_text(shared).text, a->field->name, vs__root_name(a->field->root));
-    failure->piece = piece;
+    vs__describe_conflict(
+        failure, shape, a, b, piece,
+        vs__set_intersect(geometry, piece_points(a, piece), piece_points(b, piece)));
     return true;
 }
 

@@ -1,37 +1,8 @@
 #include "launch/runtime.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum { HEAD_WORDS = 4, WORDS_PER_CLAUSE = 4 };
-
-void vs__refuse_launch(vs_call *call, const char *name, const char *file, int line,
-                       vs_status status, const char *format, ...) {
-    vs_failure cause;
-    va_list values;
-    va_start(values, format);
-    vs__describe_list(&cause, status, format, values);
-    va_end(values);
-    if (!name) name = "a task";
-    if (file)
-        vs__raise(call->forest->heap, status, "launch of %s (%s:%d): %s", name, file, line,
-                  cause.message);
-    vs__raise(call->forest->heap, status, "%s: %s", name, cause.message);
-}
-
-const char *vs__privilege_name(vs_clause_kind privilege) {
-    static const char *const names[] = {"read", "read-write", "write", "reduce"};
-    return names[privilege];
-}
-
-static bool is_use(const vs_clause *clause) { return (unsigned)clause->kind <= VS_REDUCE; }
-
-static uint32_t use_number(const vs_launch_info *info, const vs_clause *clause) {
-    uint32_t number = 0;
-    for (const vs_clause *earlier = info->clauses; earlier < clause; earlier++)
-        number += is_use(earlier);
-    return number;
-}
 
 /* A region counts by its points, so one that is made afresh each time round a loop still repeats.
  */
@@ -40,19 +11,7 @@ static uint64_t *key_use(vs_call *call, const vs_launch_info *info, const vs_cla
     const vs_field *field = clause->as.use.field;
     const vs_region *region = clause->as.use.where.region;
     const vs_partition *partition = clause->as.use.where.partition;
-    if (!field || !region == !partition)
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT, "use %" PRIu32 " has %s",
-                         use_number(info, clause),
-                         !field   ? "a NULL field"
-                         : region ? "both a region and a partition"
-                                  : "a NULL region or partition");
-    const vs_region *root = region ? region->root : partition->parent->root;
-    if (root != field->root)
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT,
-                         "use %" PRIu32
-                         " has field '%s' of root '%s', but a %s of another root, '%s'",
-                         use_number(info, clause), field->name, vs__root_name(field->root),
-                         region ? "region" : "partition", vs__root_name(root));
+    vs__check_use(call, info, clause);
     word[0] = (uint64_t)clause->kind | (uint64_t)(region != NULL) << 8 |
               (uint64_t)(uint32_t)clause->op << 32;
     word[1] = (uintptr_t)field;
@@ -64,43 +23,12 @@ static uint64_t *key_use(vs_call *call, const vs_launch_info *info, const vs_cla
     return word + 4;
 }
 
-static void take_arguments(vs_call *call, const vs_launch_info *info, const vs_clause *clause,
-                           vs_values *values) {
-    size_t size = clause->as.arguments.size;
-    if (values->arguments)
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT, "it has two sets of arguments");
-    if (size > VS_MAX_BYTES)
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_LIMIT,
-                         "its arguments, %zu bytes, are past the limit of %" PRId64, size,
-                         VS_MAX_BYTES);
-    if (size && !clause->as.arguments.bytes)
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT, "its arguments are NULL");
-    values->arguments = clause->as.arguments.bytes;
-    values->argument_size = size;
-}
-
 static void take_input(vs_call *call, const vs_launch_info *info, vs_future *input) {
     vs_shapes *shapes = &call->runtime->shapes;
     if (!input || input->forest != call->forest)
         VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT, "input future %zu is %s",
                          shapes->inputs.count, input ? "of another runtime" : "NULL");
     VS_PUSH(call->forest->heap, shapes->inputs, input);
-}
-
-static void check_info(vs_call *call, const vs_launch_info *info) {
-    vs__need(call, info, "the launch");
-    if (info->size != sizeof *info)
-        vs__refuse(call, VS_ERROR_ARGUMENT,
-                   "the launch's size is %zu, not sizeof(vs_launch_info), %zu", info->size,
-                   sizeof *info);
-    if (!info->function) VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT, "its function is NULL");
-    if (info->clause_count > VS_MAX_CLAUSES)
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_LIMIT,
-                         "its %d uses and other clauses are past the limit of %d",
-                         info->clause_count, VS_MAX_CLAUSES);
-    if (info->clause_count < 0 || (info->clause_count > 0 && !info->clauses))
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT,
-                         "its clauses are NULL, or their count is negative");
 }
 
 /* Splits a launch into its values and the words that identify its shape. */
@@ -114,10 +42,10 @@ static void read_clauses(vs_call *call, const vs_launch_info *info, const vs_lau
     *values = (vs_values){.context = extras->context, .release = extras->release};
     for (int i = 0; i < info->clause_count; i++) {
         const vs_clause *clause = &info->clauses[i];
-        if (is_use(clause)) {
+        if (vs__is_use(clause)) {
             word = key_use(call, info, clause, word);
         } else if (clause->kind == VS_ARGUMENTS) {
-            take_arguments(call, info, clause, values);
+            vs__take_arguments(call, info, clause, values);
         } else if (clause->kind == VS_INPUT_FUTURE) {
             take_input(call, info, clause->as.input);
         } else if (clause->kind == VS_RESULT_TYPE) {
@@ -125,9 +53,7 @@ static void read_clauses(vs_call *call, const vs_launch_info *info, const vs_lau
             *word++ = (uint64_t)clause->as.result.type;
             *word++ = clause->as.result.size;
         } else {
-            VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT,
-                             "clause %d is of an unknown kind or privilege, %d", i,
-                             (int)clause->kind);
+            vs__refuse_clause(call, info, clause);
         }
     }
     head[0] = (uintptr_t)info->function;
@@ -139,46 +65,12 @@ static void read_clauses(vs_call *call, const vs_launch_info *info, const vs_lau
     values->inputs = shapes->inputs.items;
 }
 
-static const vs_reduction *reduction_for(vs_call *call, const vs_launch_info *info, vs_operator op,
-                                         vs_type type, size_t size, const char *field) {
-    vs_failure why;
-    const vs_reduction *reduction =
-        vs__find_reduction(&call->runtime->operators, op, type, size, &why);
-    if (!reduction && field)
-        VS_REFUSE_LAUNCH(call, info, why.status, "it cannot reduce into field '%s': %s", field,
-                         why.message);
-    if (!reduction)
-        VS_REFUSE_LAUNCH(call, info, why.status, "it cannot reduce its results: %s", why.message);
-    return reduction;
-}
-
-static void declare_use(vs_call *call, const vs_launch_info *info, const vs_clause *clause,
-                        vs_shape *shape) {
-    vs_declared_use use = {.field = clause->as.use.field,
-                           .region = clause->as.use.where.region,
-                           .partition = clause->as.use.where.partition,
-                           .privilege = clause->kind,
-                           .mode = clause->kind == VS_READ ? VS_MODE_READ : VS_MODE_WRITE};
-    if (use.field->forest != call->forest || use.field->destroyed)
+static void check_field(vs_call *call, const vs_launch_info *info, const vs_field *field,
+                        uint32_t number) {
+    if (field->forest != call->forest || field->destroyed)
         VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT, "use %" PRIu32 " has field '%s', which %s",
-                         shape->use_count, use.field->name,
-                         use.field->destroyed ? "was destroyed" : "is of another runtime");
-    if (use.privilege == VS_REDUCE) {
-        use.reduction = reduction_for(call, info, clause->op, use.field->type, use.field->size,
-                                      use.field->name);
-        use.mode = clause->op;
-        use.buffer = shape->buffer_count++;
-    }
-    if (use.partition && shape->indexed && use.partition->count != shape->pieces)
-        VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT,
-                         "use %" PRIu32 " has a partition of %" PRId64
-                         " pieces, but an earlier use has one of %" PRId64,
-                         shape->use_count, use.partition->count, shape->pieces);
-    if (use.partition) {
-        shape->indexed = true;
-        shape->pieces = use.partition->count;
-    }
-    shape->uses[shape->use_count++] = use;
+                         number, field->name,
+                         field->destroyed ? "was destroyed" : "is of another runtime");
 }
 
 static void declare_result(vs_call *call, const vs_launch_info *info, const vs_clause *clause,
@@ -197,7 +89,7 @@ static void declare_result(vs_call *call, const vs_launch_info *info, const vs_c
     shape->result_type = type;
     shape->result_size = size;
     if (clause->op != VS_NO_OPERATOR)
-        shape->combine = reduction_for(call, info, clause->op, type, size, NULL);
+        shape->combine = vs__reduction_for(call, info, clause->op, type, size, NULL);
 }
 
 /* From names and ids, never addresses. */
@@ -236,7 +128,7 @@ static vs_shape *create_shape(vs_call *call, const vs_launch_info *info,
     vs_heap *heap = call->forest->heap;
     vs_shapes *shapes = &call->runtime->shapes;
     size_t words = shapes->key.count,
-           uses = info->clause_count ? use_number(info, info->clauses + info->clause_count) : 0;
+           uses = info->clause_count ? vs__use_number(info, info->clauses + info->clause_count) : 0;
     vs_shape *shape = vs__allocate(heap, own_bytes(words, uses));
     uint64_t *key = memcpy(shape + 1, shapes->key.items, words * sizeof *key);
     *shape = (vs_shape){.function = info->function,
@@ -253,7 +145,10 @@ static vs_shape *create_shape(vs_call *call, const vs_launch_info *info,
                         .key = {.items = key, .count = words},
                         .fresh = true};
     for (int i = 0; i < info->clause_count; i++) {
-        if (is_use(&info->clauses[i])) declare_use(call, info, &info->clauses[i], shape);
+        if (vs__is_use(&info->clauses[i])) {
+            check_field(call, info, info->clauses[i].as.use.field, shape->use_count);
+            vs__declare_use(call, info, &info->clauses[i], shape);
+        }
         if (info->clauses[i].kind == VS_RESULT_TYPE)
             declare_result(call, info, &info->clauses[i], shape);
     }
@@ -273,7 +168,7 @@ static vs_shape *create_shape(vs_call *call, const vs_launch_info *info,
 vs_shape *vs__shape_find(vs_call *call, const vs_launch_info *info, const vs_launch_extras *extras,
                          vs_values *values) {
     vs_shapes *shapes = &call->runtime->shapes;
-    check_info(call, info);
+    vs__check_info(call, info);
     read_clauses(call, info, extras, values);
     size_t bytes = shapes->key.count * sizeof(uint64_t);
     /* In a replay the next shape is known, and comparing is cheaper than hashing. */

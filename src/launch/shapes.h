@@ -1,8 +1,8 @@
-/* Reading a launch's clauses, and the cache of shapes that they come to. */
+/* The cache of the shapes that launches come to. */
 #ifndef VS_LAUNCH_SHAPES_H
 #define VS_LAUNCH_SHAPES_H
 
-#include "launch/launch.h"
+#include "launch/clauses.h"
 
 enum { VS_SHAPE_SLACK = 1 << 20 };
 
@@ -22,17 +22,6 @@ vs_shape *vs__shape_find(vs_call *call, const vs_launch_info *info, const vs_lau
 
 /* Places a new shape's tasks and checks its uses against each other. It may block. */
 void vs__shape_prepare(vs_call *call, vs_shape *shape);
-
-/* Refuses, naming the launch and where it was made. */
-_Noreturn void vs__refuse_launch(vs_call *call, const char *name, const char *file, int line,
-                                 vs_status status, const char *format, ...) VS_PRINTF(6, 7) VS_COLD;
-#define VS_REFUSE_LAUNCH(call, site, ...)                                                          \
-    vs__refuse_launch(call, (site)->name, (site)->file, (site)->line, __VA_ARGS__)
-
-const char *vs__privilege_name(vs_clause_kind privilege);
-
-/* Whether one task may have these two uses of one point. */
-bool vs__may_share(const vs_declared_use *a, const vs_declared_use *b);
 
 void vs__shapes_sweep(vs_shapes *shapes, vs_forest *forest);
 

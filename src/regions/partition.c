@@ -12,6 +12,7 @@ vs_partition *vs__partition_create(vs_region *parent, vs_partition_kind kind, in
                                 .parent = vs__region_retain(parent),
                                 .kind = kind == VS_SPREAD && forest->ranks == 1 ? VS_LISTED : kind,
                                 .count = count,
+                                .spreads = kind == VS_SPREAD,
                                 .disjoint = by_construction,
                                 .complete = by_construction,
                                 .id = ++forest->last_id,

@@ -23,6 +23,7 @@ struct vs_partition {
     int64_t count;
     vs_placement *placement;
     vs_answer disjoint, complete; /* never guessed, and in a spread partition agreed by all ranks */
+    bool spreads;                 /* it is spread, or would be on several ranks */
     bool destroyed;               /* the user's handle is gone, so caches should let go */
     uint64_t id;
     size_t references;

@@ -1,0 +1,123 @@
+/* Ordering children.
+ *
+ * A child's buffer is folded as soon as it can be, which gives the same bits as folding it late.
+ * Whatever interferes with a reduction waits for its fold. Reducers with one operator run together,
+ * and a second analysis, in which folds are writes, keeps their folds in launch order. */
+#include "spawn/draft.h"
+
+#include "launch/runtime.h"
+
+typedef struct tracked_field {
+    vs_region root;
+    vs_analysis *uses, *folds; /* each NULL until needed */
+} tracked_field;
+
+static void start(vs_sequel *sequel, vs_task *task, vs_ending_function ending, void *context) {
+    vs_draft *draft = (vs_draft *)sequel;
+    vs__family_start(draft->family, draft->members, ending, context);
+    vs__heap_clear(&draft->heap);
+    vs__pool_give(&vs__workspace(task->worker)->pool, draft, sizeof *draft);
+}
+
+vs_draft *vs__draft_of(vs_task *task) {
+    if (task->sequel) return (vs_draft *)task->sequel;
+    vs_pool *pool = &vs__workspace(task->worker)->pool;
+    vs_family *family = vs__family_create(task);
+    vs_draft *draft = vs__pool_take(pool, sizeof *draft);
+    if (!draft) {
+        vs__family_discard(task->worker, family);
+        vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for its children");
+    }
+    vs_runtime *runtime = ((vs_exec *)task->worker->sched->context)->forest->runtime;
+    *draft = (vs_draft){.sequel = {start},
+                        .parent = task,
+                        .family = family,
+                        .heap.guard = &draft->call.guard,
+                        .forest = {.runtime = runtime,
+                                   .heap = &draft->heap,
+                                   .geometry.heap = &draft->heap,
+                                   .ranks = 1},
+                        .call = {.runtime = runtime, .forest = &draft->forest, .name = "vs_spawn"}};
+    task->sequel = &draft->sequel;
+    return draft;
+}
+
+vs_set *vs__draft_held(vs_draft *draft, uint32_t use) {
+    while (draft->held.count <= use) VS_PUSH(&draft->heap, draft->held, NULL);
+    if (!draft->held.items[use])
+        draft->held.items[use] =
+            vs__set_retain(vs__set_adopt(&draft->forest.geometry, draft->parent->points[use]));
+    return draft->held.items[use];
+}
+
+static vs_analysis *analysis_of(vs_draft *draft, const vs_field *field, bool folds) {
+    static const uint64_t horizon = 0;
+    tracked_field *tracked = vs__map_get(&draft->fields, (uintptr_t)field);
+    if (!tracked) {
+        vs_set *all = vs__set_adopt(&draft->forest.geometry, field->root->points);
+        tracked = VS_NEW(&draft->heap, tracked_field);
+        tracked->root = (vs_region){.forest = &draft->forest,
+                                    .points = vs__set_retain(all),
+                                    .root = &tracked->root,
+                                    .dims = all->dims};
+        vs__map_put(&draft->heap, &draft->fields, (uintptr_t)field, tracked);
+    }
+    vs_analysis **analysis = folds ? &tracked->folds : &tracked->uses;
+    if (!*analysis)
+        *analysis =
+            vs__analysis_create(draft->call.runtime->settings.analysis, &tracked->root, &horizon);
+    return *analysis;
+}
+
+static void look(vs_draft *draft, vs_analysis *analysis, vs_set *points, int mode) {
+    analysis->algorithm->interfering(analysis, (vs_area){analysis->root, points}, mode,
+                                     &draft->after);
+}
+
+static void record(vs_draft *draft, vs_analysis *analysis, vs_set *points, int mode, uint64_t id) {
+    analysis->algorithm->commit(analysis, (vs_area){analysis->root, points},
+                                &(vs_entry){.id = id, .mode = mode});
+    const char *fault =
+        draft->call.runtime->settings.verify ? analysis->algorithm->verify(analysis) : NULL;
+    if (fault) vs__raise(&draft->heap, VS_ERROR_CHECK, "its analysis is at fault: %s", fault);
+}
+
+/* Returns the member's number. */
+static uint64_t add_member(vs_draft *draft, vs_member *member) {
+    draft->after.count = vs__sort_unique(draft->after.items, draft->after.count);
+    vs__family_add(draft->family, member, draft->members, draft->after);
+    draft->after.count = 0;
+    VS_PUSH(&draft->heap, draft->members, member);
+    return draft->members.count - 1;
+}
+
+static uint64_t add_fold(vs_draft *draft, uint64_t child_id, const vs_declared_use *use,
+                         vs_set *points, vs_target *targets) {
+    vs_child *child = (vs_child *)draft->members.items[child_id];
+    vs_analysis *folds = analysis_of(draft, use->field, true);
+    vs_fold *fold = vs__fold_create(draft->family);
+    fold->buffer = child->buffers + use->buffer;
+    fold->function = use->reduction->fold;
+    fold->targets = targets;
+    VS_PUSH(&draft->heap, draft->after, child_id);
+    look(draft, folds, points, VS_MODE_WRITE);
+    uint64_t id = add_member(draft, &fold->member);
+    record(draft, folds, points, VS_MODE_WRITE, id);
+    return id;
+}
+
+void vs__draft_add(vs_draft *draft, vs_child *child, vs_target *const *targets) {
+    const vs_shape *shape = child->shape;
+    vs_set *const *points = draft->points.items;
+    for (uint32_t i = 0; i < shape->use_count; i++)
+        if (points[i])
+            look(draft, analysis_of(draft, shape->uses[i].field, false), points[i],
+                 shape->uses[i].mode);
+    uint64_t id = add_member(draft, &child->member);
+    for (uint32_t i = 0; i < shape->use_count; i++) {
+        const vs_declared_use *use = shape->uses + i;
+        if (points[i])
+            record(draft, analysis_of(draft, use->field, false), points[i], use->mode,
+                   use->reduction ? add_fold(draft, id, use, points[i], targets[use->buffer]) : id);
+    }
+}

@@ -6,6 +6,8 @@
 
 enum { ORDER = 4096 };
 
+/* Or OpenBLAS would start threads, which spin for a while. */
+#define SERIAL_BLAS "OPENBLAS_NUM_THREADS=1 "
 #define STARPU_ON_CPUS                                                                             \
     "STARPU_SILENT=1 STARPU_NCPU=2 STARPU_NCUDA=0 STARPU_NOPENCL=0 HWLOC_COMPONENTS=-gl,-opencl"
 
@@ -45,11 +47,11 @@ static void measure_viewshed(const void *context) {
 static void add_case(const char *name, int64_t order, int64_t size, bool full_only) {
     cholesky_case chosen = {{order / size, size}, bench_quick() ? 1 : 3};
     bench_entry entry = apps_entry(name, &chosen, sizeof chosen, full_only);
-    apps_add_system(entry, "viewshed", measure_viewshed, NULL);
-    apps_add_system(entry, "openmp", measure_cholesky_openmp_tasks, APPS_OPENMP);
-    apps_add_system(entry, "openmp-loops", measure_cholesky_openmp_loops, APPS_OPENMP);
+    apps_add_system(entry, "viewshed", measure_viewshed, SERIAL_BLAS);
+    apps_add_system(entry, "openmp", measure_cholesky_openmp_tasks, SERIAL_BLAS APPS_OPENMP);
+    apps_add_system(entry, "openmp-loops", measure_cholesky_openmp_loops, SERIAL_BLAS APPS_OPENMP);
 #ifdef HAVE_STARPU
-    apps_add_system(entry, "starpu", measure_cholesky_starpu, STARPU_ON_CPUS);
+    apps_add_system(entry, "starpu", measure_cholesky_starpu, SERIAL_BLAS STARPU_ON_CPUS);
 #endif
 }
 

@@ -18,13 +18,15 @@ extern "C" {
  * of blocks of indices, each run in order, and thin levels share one task. Any index may read
  * itself, and a source outside the range is read as it stands. */
 
-#define VS_MAX_SHAPE 4096 /* divisors or offsets in a shape */
+#define VS_MAX_SHAPE 4096        /* divisors or offsets in a shape */
+#define VS_MAX_LOOP_CLAUSES 1024 /* in a loop */
 
 typedef struct vs_schedule vs_schedule;
 
 typedef enum vs_shape_kind {
-    VS_SHAPE_DIVISORS,
+    VS_SHAPE_DIVISOR,
     VS_SHAPE_HEAP,
+    VS_SHAPE_DIVISORS,
     VS_SHAPE_OFFSETS,
     VS_SHAPE_STENCIL,
     VS_SHAPE_POINTS,
@@ -32,7 +34,7 @@ typedef enum vs_shape_kind {
 } vs_shape_kind;
 
 /* Made by the functions below, which are local and keep the pointers that they are given. */
-typedef struct vs_shape {
+typedef struct vs_loop_shape {
     /* How many indices are worth a task. The default, 0, suits a body of a few operations. */
     int64_t grain;
 
@@ -42,40 +44,40 @@ typedef struct vs_shape {
     int64_t divisor;
     const int64_t *numbers;
     vs_field *ranges, *points;
-} vs_shape;
+} vs_loop_shape;
 
 /* Index i needs i / c, as C divides; i / c for each of several c; or (i - 1) / c. Each c > 1. */
-vs_shape vs_shape_divisor(int64_t c);
-vs_shape vs_shape_divisors(const int64_t *c, int count);
-vs_shape vs_shape_heap(int64_t c);
+vs_loop_shape vs_shape_divisor(int64_t c);
+vs_loop_shape vs_shape_divisors(const int64_t *c, int count);
+vs_loop_shape vs_shape_heap(int64_t c);
 
 /* Index p needs p + offset for `count` offsets, of one number per axis. None may point forward. */
-vs_shape vs_shape_offsets(const int64_t *offsets, int count);
+vs_loop_shape vs_shape_offsets(const int64_t *offsets, int count);
 
 /* A sweep in place: p reads p + offset and p - offset, the later of them before it has changed. */
-vs_shape vs_shape_stencil(const int64_t *offsets, int count);
+vs_loop_shape vs_shape_stencil(const int64_t *offsets, int count);
 
 /* Index i needs points[i]; or points[e] for every entry e in ranges[i], as in a CSR matrix. Points
  * are integers and may lie on either side of i. A negative one outside the root stands for none. */
-vs_shape vs_shape_points(vs_field *points);
-vs_shape vs_shape_rows(vs_field *ranges, vs_field *points);
+vs_loop_shape vs_shape_points(vs_field *points);
+vs_loop_shape vs_shape_rows(vs_field *ranges, vs_field *points);
 
 /* Children before parents: an index needs those that, in `shape`, need it. Not for offsets. */
-vs_shape vs_shape_reverse(vs_shape shape);
+vs_loop_shape vs_shape_reverse(vs_loop_shape shape);
 
 /* Where the body uses a field, for each index that it runs. */
-typedef enum vs_reach {
+typedef enum vs_loop_reach {
     VS_AT_INDEX,
     VS_AT_SOURCES, /* the index and its sources; only the index may be changed */
     VS_AT_ENTRIES, /* the entries of the index's row; for reading */
     VS_AT_AXIS0,   /* a 1-D field at one coordinate of the index; a 2-D loop may change it */
     VS_AT_AXIS1,
     VS_AT_AXIS2,
-} vs_reach;
+} vs_loop_reach;
 
 /* A loop's clauses are these uses, vs_read of a region, arguments and inputs. A field that the
  * loop changes is named once. */
-vs_clause vs_use_at(vs_clause_kind privilege, vs_field *field, vs_reach reach);
+vs_clause vs_use_at(vs_clause_kind privilege, vs_field *field, vs_loop_reach reach);
 #define vs_recurrence(field) vs_use_at(VS_READ_WRITE, field, VS_AT_SOURCES)
 #define vs_read_at(field, reach) vs_use_at(VS_READ, field, reach)
 #define vs_read_write_at(field, reach) vs_use_at(VS_READ_WRITE, field, reach)
@@ -99,13 +101,14 @@ typedef struct vs_loop_info {
 } vs_loop_info;
 
 /* Launches a loop over `range`, a box of a root: makes a schedule, sweeps it and destroys it. */
-vs_status vs_wavefront(vs_region *root, vs_box range, vs_shape shape, const vs_loop_info *loop);
+vs_status vs_wavefront(vs_region *root, vs_box range, vs_loop_shape shape,
+                       const vs_loop_info *loop);
 #define VS_WAVEFRONT(root, range, shape, function, ...)                                            \
     vs_wavefront(root, range, shape, VS_LOOP_(function, __VA_ARGS__))
 
 /* Finds the levels, for any number of sweeps, or refuses a shape that has none. If the shape names
  * fields, it blocks to read them, and later changes to them do not reach the schedule. */
-vs_schedule *vs_schedule_create(vs_region *root, vs_box range, vs_shape shape);
+vs_schedule *vs_schedule_create(vs_region *root, vs_box range, vs_loop_shape shape);
 
 /* Launches a loop over the schedule's range. */
 vs_status vs_sweep(vs_schedule *schedule, const vs_loop_info *loop);

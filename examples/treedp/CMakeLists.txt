@@ -1,0 +1,1 @@
+viewshed_add_example(treedp SOURCES treedp.c)

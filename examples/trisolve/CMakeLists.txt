@@ -1,0 +1,1 @@
+viewshed_add_example(trisolve SOURCES trisolve.c load.c substitute.c)

@@ -1,0 +1,60 @@
+/* What the wavefront tests share. */
+#ifndef WAVEFRONT_TESTING_H
+#define WAVEFRONT_TESTING_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <string.h>
+#include <viewshed_wavefront.h>
+
+#define assert_contains(text, part)                                                                \
+    do {                                                                                           \
+        if (!strstr(text, part)) fail_msg("\"%s\" does not contain \"%s\"", text, part);           \
+    } while (0)
+
+static inline vs_runtime *start_quietly(const char *settings) {
+    vs_runtime *runtime = vs_start(settings);
+    assert_int_equal(vs_error(runtime), VS_OK);
+    vs_on_error(runtime, NULL, NULL);
+    return runtime;
+}
+
+/* Stops a runtime that has to end in this error. */
+static inline void stop_with(vs_runtime *runtime, vs_status status, const char *part) {
+    assert_int_equal(vs_wait(runtime), status);
+    assert_contains(vs_error_message(runtime), part);
+    assert_int_equal(vs_stop(runtime), status);
+}
+
+static inline vs_field *field_of(vs_region *root, const char *name, const int64_t *values) {
+    vs_field *field = vs_field_create(root, name, VS_INT64);
+    vs_import(field, vs_region_bounds(root), values, NULL);
+    return field;
+}
+
+static inline vs_field *field_of_ranges(vs_region *root, const vs_range *values) {
+    vs_field *field = vs_field_create_sized(root, "ranges", sizeof(vs_range), _Alignof(vs_range));
+    vs_import(field, vs_region_bounds(root), values, NULL);
+    return field;
+}
+
+/* Copies out a field of 8-byte values, even one that a failure has reached. */
+static inline vs_status read_back(vs_field *field, vs_region *root, void *values) {
+    vs_view view;
+    vs_status status = vs_access(field, root, VS_READ, &view);
+    assert_non_null(view.data);
+    memcpy(values, view.data, (size_t)vs_region_size(root) * sizeof(int64_t));
+    vs_release(field);
+    return status;
+}
+
+static inline vs_loop_shape with_grain(vs_loop_shape shape, int64_t grain) {
+    shape.grain = grain;
+    return shape;
+}
+
+#endif

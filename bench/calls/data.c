@@ -59,7 +59,7 @@ static void fill(trial *t) {
 
 static void plain_fill(trial *t) {
     double *values = reals(t);
-    int64_t *listed, count = t->scattered ? list_places(t, &listed) : t->points;
+    int64_t *listed = NULL, count = t->scattered ? list_places(t, &listed) : t->points;
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         start(t);
         if (t->scattered)
@@ -82,7 +82,7 @@ static void copy(trial *t) {
 
 static void plain_copy(trial *t) {
     double *source = reals(t), *target = array_of(t, t->points, sizeof *target);
-    int64_t *listed, count = t->scattered ? list_places(t, &listed) : t->points;
+    int64_t *listed = NULL, count = t->scattered ? list_places(t, &listed) : t->points;
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         start(t);
         if (t->scattered)

@@ -13,7 +13,6 @@
 /* After a raise a public call only reports and returns, so no clobbered argument is ever read. */
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wclobbered"
-#pragma GCC diagnostic warning "-Warray-bounds"
 #endif
 
 #define VS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))

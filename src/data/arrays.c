@@ -131,7 +131,7 @@ static void move_on_one_rank(vs_call *call, vs_field *field, const transfer *job
     vs_region *region = whole ? field->root : vs__subregion_create(field->root, points);
     region->rank = all->first_rank;
     vs_clause use = vs_use(job->privilege, field, vs_in_region(region), VS_NO_OPERATOR);
-    vs__job_run(call, move_rows, job, &use, 1, NULL);
+    vs__job_run_regardless(call, move_rows, job, use);
     if (whole) return;
     vs__region_release(region);
     vs__handle_destroyed(call, sizeof *region);
@@ -141,7 +141,7 @@ static void move_on_all_ranks(vs_call *call, vs_field *field, const transfer *jo
     vs_partition *pieces = one_piece_a_rank(call, field->root, points);
     if (job->privilege == VS_WRITE) pieces = without_overlaps(call, pieces);
     vs_clause use = vs_use(job->privilege, field, vs_in_pieces(pieces), VS_NO_OPERATOR);
-    vs__job_run(call, move_rows, job, &use, 1, NULL);
+    vs__job_run_regardless(call, move_rows, job, use);
     vs__partition_drop(call, pieces);
 }
 

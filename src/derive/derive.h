@@ -25,6 +25,11 @@ vs_placement *vs__placement_simplify(vs_forest *forest, vs_placement *placement)
 /* Gives up a handle, the program's or a call's own. */
 void vs__partition_drop(vs_call *call, vs_partition *partition);
 
+/* Whether all ranks alike can rely on these, without communicating. A rank may happen to know more,
+ * and a spread partition must not inherit that. */
+bool vs__surely_disjoint(vs_partition *partition);
+bool vs__surely_complete(vs_partition *partition);
+
 static inline vs_answer vs__yes_if(bool proven) { return proven ? VS_YES : VS_UNKNOWN; }
 
 #endif

@@ -11,6 +11,7 @@ typedef struct job {
     vs_work work;
     const void *context;
     const char *name;
+    bool regardless;
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t idle;
     int running;
@@ -92,7 +93,8 @@ static void launch_and_wait(vs_call *call, job *self, const vs_clause *uses, int
     clauses[use_count] = VS_ARGS(self);
     clauses[use_count + 1] = vs_returns(VS_INT32, VS_MAX);
     vs_launch_info launch = {sizeof launch, run_stint, call->name, NULL, 0, use_count + 2, clauses};
-    vs_future *future = vs__launch(call, &launch, NULL);
+    vs_future *future =
+        vs__launch(call, &launch, &(vs_launch_extras){.regardless = self->regardless});
     vs__free(heap, clauses, bytes);
     int32_t failed;
     vs__future_take(call, future, &failed);
@@ -111,12 +113,13 @@ static void list_parcels(vs_heap *heap, vs_parcel *first, vs_parcels *parcels) {
     VS_DISCARD(heap, all);
 }
 
-void vs__job_run(vs_call *call, vs_work work, const void *context, const vs_clause *uses,
-                 int use_count, vs_parcels *parcels) {
+static void run(vs_call *call, job plan, const vs_clause *uses, int use_count,
+                vs_parcels *parcels) {
     vs_heap *heap = call->forest->heap;
     job *self = VS_NEW(heap, job);
-    *self = (job){.work = work,
-                  .context = context,
+    *self = (job){.work = plan.work,
+                  .context = plan.context,
+                  .regardless = plan.regardless,
                   .name = call->name,
                   .lock = PTHREAD_MUTEX_INITIALIZER,
                   .idle = PTHREAD_COND_INITIALIZER};
@@ -128,6 +131,15 @@ void vs__job_run(vs_call *call, vs_work work, const void *context, const vs_clau
     if (guard.failure.status != VS_OK) vs__raise_failure(heap, &guard.failure);
     if (parcels) list_parcels(heap, self->parcels, parcels);
     VS_DELETE(heap, self);
+}
+
+void vs__job_run(vs_call *call, vs_work work, const void *context, const vs_clause *uses,
+                 int use_count, vs_parcels *parcels) {
+    run(call, (job){.work = work, .context = context}, uses, use_count, parcels);
+}
+
+void vs__job_run_regardless(vs_call *call, vs_work work, const void *context, vs_clause use) {
+    run(call, (job){.work = work, .context = context, .regardless = true}, &use, 1, NULL);
 }
 
 void vs__parcels_discard(vs_heap *heap, vs_parcels *parcels) {

@@ -32,6 +32,9 @@ typedef void (*vs_work)(vs_stint *stint);
 void vs__job_run(vs_call *call, vs_work work, const void *context, const vs_clause *uses,
                  int use_count, vs_parcels *parcels);
 
+/* The same for one use, but the tasks run even on data that a failure has reached. */
+void vs__job_run_regardless(vs_call *call, vs_work work, const void *context, vs_clause use);
+
 /* For a task: room for `size` bytes that outlast it. */
 void *vs__parcel_add(vs_stint *stint, size_t size);
 

@@ -32,6 +32,18 @@ vs_placement *vs__placement_simplify(vs_forest *forest, vs_placement *placement)
     return NULL;
 }
 
+bool vs__surely_disjoint(vs_partition *partition) {
+    if (partition->kind == VS_LISTED && partition->forest->ranks > 1)
+        vs__partition_classify(partition);
+    return partition->kind == VS_GROWN ? partition->radius == 0 : partition->disjoint == VS_YES;
+}
+
+bool vs__surely_complete(vs_partition *partition) {
+    if (partition->kind == VS_LISTED && partition->forest->ranks > 1)
+        vs__partition_classify(partition);
+    return partition->complete == VS_YES;
+}
+
 vs_status vs_partition_place(vs_partition *partition, const int *ranks) {
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF(partition), VS_MAKES, call.status);

@@ -62,8 +62,8 @@ vs_partition *vs_partition_grow(vs_partition *source, int64_t radius) {
         vs__refuse(&call, VS_ERROR_ARGUMENT, "the radius %" PRId64 " is negative", radius);
     vs__note(&call, (uint64_t)radius);
     vs_partition *result = grow(&call, source, radius);
-    result->disjoint = vs__yes_if(radius == 0 && source->disjoint == VS_YES);
-    result->complete = vs__yes_if(source->complete == VS_YES);
+    result->disjoint = vs__yes_if(radius == 0 && vs__surely_disjoint(source));
+    result->complete = vs__yes_if(vs__surely_complete(source));
     return vs__leave(&call), result;
 }
 
@@ -74,9 +74,9 @@ vs_partition *vs_partition_within(vs_region *parent, vs_partition *source) {
     vs__given_partition(&call, source, "the source");
     vs__need_same_root(&call, parent, "the parent", source->parent, "the source");
     vs_partition *result = follow(&call, parent, (recipe){source, NULL, vs__set_intersect, 0});
-    result->disjoint = vs__yes_if(source->disjoint == VS_YES);
+    result->disjoint = vs__yes_if(vs__surely_disjoint(source));
     result->complete =
-        vs__yes_if(source->complete == VS_YES &&
+        vs__yes_if(vs__surely_complete(source) &&
                    vs__set_covers(&call.forest->geometry, source->parent->points, parent->points));
     return vs__leave(&call), result;
 }
@@ -91,8 +91,8 @@ static void check_operands(vs_call *call, const vs_partition *a, const vs_partit
                    a->count, b->count);
 }
 
-static bool covers(const vs_partition *partition, const vs_region *region) {
-    return partition->complete == VS_YES && partition->parent->points == region->points;
+static bool covers(vs_partition *partition, const vs_region *region) {
+    return vs__surely_complete(partition) && partition->parent->points == region->points;
 }
 
 vs_partition *vs_partition_union(vs_partition *a, vs_partition *b) {
@@ -103,7 +103,7 @@ vs_partition *vs_partition_union(vs_partition *a, vs_partition *b) {
                                                : vs__region_unite(a->parent, b->parent);
     vs_partition *result = follow(&call, parent, (recipe){a, b, vs__set_unite, 0});
     result->complete = vs__yes_if(covers(a, parent) || covers(b, parent) ||
-                                  (a->complete == VS_YES && b->complete == VS_YES));
+                                  (vs__surely_complete(a) && vs__surely_complete(b)));
     vs__region_release(parent);
     return vs__leave(&call), result;
 }
@@ -113,7 +113,7 @@ vs_partition *vs_partition_intersection(vs_partition *a, vs_partition *b) {
     VS_ENTER(call, VS_RUNTIME_OF_EITHER(a, b), VS_MAKES, NULL);
     check_operands(&call, a, b);
     vs_partition *result = follow(&call, a->parent, (recipe){a, b, vs__set_intersect, 0});
-    result->disjoint = vs__yes_if(a->disjoint == VS_YES || b->disjoint == VS_YES);
+    result->disjoint = vs__yes_if(vs__surely_disjoint(a) || vs__surely_disjoint(b));
     return vs__leave(&call), result;
 }
 
@@ -122,7 +122,7 @@ vs_partition *vs_partition_difference(vs_partition *a, vs_partition *b) {
     VS_ENTER(call, VS_RUNTIME_OF_EITHER(a, b), VS_MAKES, NULL);
     check_operands(&call, a, b);
     vs_partition *result = follow(&call, a->parent, (recipe){a, b, vs__set_subtract, 0});
-    result->disjoint = vs__yes_if(a->disjoint == VS_YES);
+    result->disjoint = vs__yes_if(vs__surely_disjoint(a));
     return vs__leave(&call), result;
 }
 
@@ -188,7 +188,7 @@ vs_partition *vs_partition_pick(vs_partition *source, const int64_t *picks, int6
     check_picks(&call, source, picks, pieces);
     vs_partition *result = pick(&call, source, picks, pieces);
     int64_t distinct = count_distinct(call.forest->heap, picks, pieces);
-    result->disjoint = vs__yes_if(source->disjoint == VS_YES && distinct == pieces);
-    result->complete = vs__yes_if(source->complete == VS_YES && distinct == source->count);
+    result->disjoint = vs__yes_if(vs__surely_disjoint(source) && distinct == pieces);
+    result->complete = vs__yes_if(vs__surely_complete(source) && distinct == source->count);
     return vs__leave(&call), result;
 }

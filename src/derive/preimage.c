@@ -104,8 +104,8 @@ vs_partition *vs_partition_preimage(vs_region *parent, vs_field *points, vs_part
     vs__lookup_discard(call.forest->heap, &job.lookup);
     vs__claims_grant(vs__net(call.runtime), &parcels, result, false);
     vs__partition_drop(&call, stretches);
-    result->disjoint = vs__yes_if(target->disjoint == VS_YES);
-    result->complete = vs__yes_if(target->complete == VS_YES &&
+    result->disjoint = vs__yes_if(vs__surely_disjoint(target));
+    result->complete = vs__yes_if(vs__surely_complete(target) &&
                                   target->parent->points == job.pointers.root->points);
     return vs__leave(&call), result;
 }

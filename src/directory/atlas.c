@@ -149,7 +149,7 @@ typedef struct posting {
 /* `rank` numbers the cell on the axes before this one. */
 static void post_slabs(const posting *post, vs_set *points, int axis, int rank) {
     if (!points) return;
-    if (axis == points->dims) {
+    if (axis == points->dims || axis == VS_MAX_DIMS) {
         vs__post_piece(post->forest, post->letters, rank, post->number, points);
         return;
     }

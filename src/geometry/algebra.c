@@ -67,7 +67,7 @@ static void sweep_axis(sweep *state, int axis, slice a, slice b) {
         if (end == INT64_MAX) return;
         size_t start = out->count;
         state->box[axis] = (vs_range){at, end};
-        if (axis < dims - 1)
+        if (axis + 1 < dims && axis + 1 < VS_MAX_DIMS)
             sweep_axis(state, axis + 1, band_of(a, dims, axis, in_a), band_of(b, dims, axis, in_b));
         else if (keeps(state->operation, in_a, in_b))
             emit(state, dims);

@@ -63,7 +63,7 @@ static void search_tiles(vs_partition *partition, const vs_range *box, int axis,
     int64_t tiles = partition->tiles[axis];
     int64_t first = prefix * tiles + vs__share_of(whole.hi - whole.lo, tiles, lo - whole.lo);
     int64_t last = prefix * tiles + vs__share_of(whole.hi - whole.lo, tiles, hi - 1 - whole.lo);
-    if (axis == parent->dims - 1)
+    if (axis + 1 == parent->dims || axis + 1 == VS_MAX_DIMS)
         add_pieces(partition->forest->heap, first, last, pieces);
     else
         for (int64_t tile = first; tile <= last; tile++)

@@ -23,7 +23,7 @@ struct vs_partition {
     int64_t count;
     vs_placement *placement;
     vs_answer disjoint, complete; /* never guessed, and in a spread partition agreed by all ranks */
-    bool spreads;                 /* it is spread, or would be on several ranks */
+    bool spreads;                 /* it was made spread, or would be on several ranks */
     bool destroyed;               /* the user's handle is gone, so caches should let go */
     uint64_t id;
     size_t references;
@@ -90,7 +90,7 @@ vs_coverage vs__partition_coverage(vs_partition *partition);
  * spread. It takes a look at every piece, but for equal and tiles. */
 void vs__partition_classify(vs_partition *partition);
 
-/* A set that holds every piece, and is the same on every rank. */
+/* A set that holds every piece, and is the same on every rank and at all times. */
 vs_set *vs__partition_cover(vs_partition *partition);
 
 #endif

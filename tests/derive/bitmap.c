@@ -59,7 +59,7 @@ void point_in(vs_box frame, int index, int64_t *point) {
 }
 
 static void mark_box(vs_box frame, const vs_box *box, int axis, int64_t prefix, bitmap *points) {
-    if (axis == frame.dims) {
+    if (axis == frame.dims || axis == VS_MAX_DIMS) {
         points->has[prefix] = true;
         return;
     }

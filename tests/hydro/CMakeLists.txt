@@ -5,15 +5,7 @@ viewshed_add_test(hydro_mesh
 viewshed_add_test(hydro_deck
   SOURCES test_deck.c read_any.c ${source}/deck.c ${source}/mesh.c LIBRARIES examples_common)
 
-function(add_hydro_script name)
-  viewshed_add_run(hydro_${name} COMMAND
-    bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:hydro> ${source}/blast.pnt)
-endfunction()
-
-if(TARGET hydro)
-  add_hydro_script(references)
-  add_hydro_script(runs)
-  if(VIEWSHED_HAVE_HDF5)
-    add_hydro_script(restart)
-  endif()
-endif()
+viewshed_add_test(hydro SOURCES test_runs.c LIBRARIES tests_shell OPTIONAL deps::hdf5)
+target_compile_definitions(test_hydro PRIVATE
+  HYDRO="$<TARGET_FILE:hydro>" BLAST="${source}/blast.pnt")
+add_dependencies(test_hydro hydro)

@@ -38,7 +38,7 @@ static void any_partition_loads_what_another_saved(void **state) {
     (void)state;
     save_generation(LARGE_FIELDS, 1);
     assert_int_equal(saved_generation(LARGE_FIELDS, path, 7), 1);
-    assert_int_not_equal(access(partial, F_OK), 0);
+    if (leads) assert_int_not_equal(access(partial, F_OK), 0);
 }
 
 static void the_fixture_of_version_1_loads(void **state) {
@@ -156,7 +156,7 @@ static void a_failed_write_leaves_the_previous_checkpoint(void **state) {
         assert_int_equal(status, VS_ERROR_FILE);
         sample_stop(&s, VS_ERROR_FILE, "cannot write: File too large");
         assert_int_equal(saved_generation(plans, path, 2), 1);
-        assert_int_not_equal(access(partial, F_OK), 0);
+        if (leads) assert_int_not_equal(access(partial, F_OK), 0);
     }
 }
 

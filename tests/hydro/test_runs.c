@@ -103,10 +103,10 @@ static void their_variants_end_when_pennants_do(void **state) {
 
 static void our_blast_stops_on_time_with_its_energy(void **state) {
     (void)state;
-    edit_deck("small.pnt", BLAST, SMALL "tstop 0.05");
+    edit_deck("small.pnt", BLAST, SMALL "tstop 0.2");
     outcome run = run_example(1, "", "hydro small.pnt --pieces 6 --output cut.xy");
     assert_succeeded(run);
-    assert_contains(run.out, "at time 5.000000e-02\n");
+    assert_contains(run.out, "at time 2.000000e-01\n");
     double energy = number_after(run.out, "energy at the start");
     assert_near(number_after(run.out, "energy at the end"), energy, 0.01 * energy);
     assert_true(number_after(after(run.out, "energy at the end"), "kinetic") > 0.1 * energy);
@@ -132,7 +132,7 @@ static void the_bits_are_the_same_however_it_runs(void **state) {
         {1, "workers=3"}, {1, "analysis=warnock"}, {1, "analysis=painter"}, {1, "replay=off"},
         {1, "check=on"},  {4, "workers=1"},        {2, "analysis=painter"},
     };
-    edit_deck("small.pnt", BLAST, SMALL "tstop 0.05");
+    edit_deck("small.pnt", BLAST, SMALL "tstop 0.2");
     run_small(1, "workers=1", "first.vtk");
     for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
         run_small(up_to(ways[i].ranks), ways[i].settings, "other.vtk");
@@ -143,7 +143,7 @@ static void the_bits_are_the_same_however_it_runs(void **state) {
 /* Its polygons fill the cylinder, and hold the mass that a density of 1 gave it. */
 static void the_vtk_file_holds_the_mesh(void **state) {
     (void)state;
-    edit_deck("even.pnt", BLAST, SMALL "tstop 0.05\nrinitsub 1");
+    edit_deck("even.pnt", BLAST, SMALL "meshtype hex\ncstop 15\nrinitsub 1");
     assert_succeeded(run_example(1, "", "hydro even.pnt --pieces 6 --vtk even.vtk"));
     char *text = read_text("even.vtk"), *next = after(text, "double\n");
     assert_int_equal(number_after(text, "POINTS"), SMALL_POINTS);

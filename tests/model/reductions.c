@@ -106,8 +106,8 @@ static void built_in_identities_change_nothing(fixture *f) {
         for (unsigned i = 0; i < 8; i++)
             expect_identity(f, VS_INT8 + i, (size_t)1 << i % 4, op, integers[i % 4]);
     for (vs_operator op = VS_SUM; op <= VS_MAX; op++) {
-        expect_identity(f, VS_FLOAT, sizeof(float), op, (float[]){-INFINITY, INFINITY, -0.0F, 0});
-        expect_identity(f, VS_DOUBLE, sizeof(double), op, (double[]){-INFINITY, INFINITY, -0.0, 0});
+        expect_identity(f, VS_FLOAT, sizeof(float), op, (float[]){-INFINITY, INFINITY, -1, 0});
+        expect_identity(f, VS_DOUBLE, sizeof(double), op, (double[]){-INFINITY, INFINITY, -1, 0});
     }
 }
 

@@ -119,9 +119,11 @@ void step_access(world *world, dice *dice) {
     order_call(world->order, at.field, points);
     vs_view view;
     vs_status status = vs_access(at.field->handle, at.where.region->handle, privilege, &view);
-    if (!blocked(world, "access", status, privilege != VS_WRITE && any_spoilt(at.field, points)))
-        return;
-    for (int i = 0; i < points->count; i++) {
+    bool spoilt = privilege != VS_WRITE && any_spoilt(at.field, points);
+    for (int i = 0; spoilt && privilege == VS_READ_WRITE && i < points->count; i++)
+        at.field->spoilt[points->points[i]] = true; /* as a skipped task would */
+    bool delivered = blocked(world, "access", status, spoilt);
+    for (int i = 0; delivered && i < points->count; i++) {
         int point = points->points[i];
         uint8_t *value = view_at(view, at.field, point);
         if (privilege != VS_WRITE)

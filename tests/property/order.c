@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { NOT_A_TASK = -1, WORD_BITS = 64 };
+enum { NOT_A_TASK = -1, EVERYWHERE = -1, WORD_BITS = 64 };
 
 /* What a use does to a point: writes, reads, or reduces with the operator of this number. */
 enum { WRITING = 0, READING = -1 };
@@ -15,7 +15,7 @@ typedef struct groups {
 
 typedef struct history {
     groups must, may;
-    int unfolded; /* reductions since the point was last read or written */
+    int unfolded_since; /* the field's age at the first reduction since a read or write, or 0 */
 } history;
 
 typedef struct node {
@@ -73,11 +73,12 @@ static void join(order *order, groups *uses, int doing, bool must) {
     numbers_add(&uses->latest, order->node_count - 1);
 }
 
-/* One node may fold all those of the points that have at least so many reductions waiting. */
-static void fold_where_waiting(order *order, const field *field, const set *points, int waiting) {
+/* The newest node may fold those of the points whose reductions have waited so long. */
+static void fold_where_waiting(order *order, const field *field, const set *points, int age) {
     for (int i = 0; i < points->count; i++) {
         history *history = &field->histories[points->points[i]];
-        if (history->unfolded >= waiting) join(order, &history->may, WRITING, false);
+        bool due = history->unfolded_since > 0 && field->age + 1 - history->unfolded_since >= age;
+        if (due || age == EVERYWHERE) join(order, &history->may, WRITING, false);
     }
 }
 
@@ -88,20 +89,18 @@ static void add_folds_before(order *order, const task *task) {
         add_node(order, NULL);
         for (int j = i; j < launch->use_count; j++)
             if (reads(launch->uses[j].privilege) && launch->uses[j].field == launch->uses[i].field)
-                fold_where_waiting(order, launch->uses[j].field, task->visits[j].points, 1);
+                fold_where_waiting(order, launch->uses[j].field, task->visits[j].points, 0);
     }
 }
 
-static void add_folds_after(order *order, const launch *launch) {
+/* A launch that reduces may first fold the old reductions under each of its pieces. */
+static void add_early_folds(order *order, const launch *launch) {
     for (int i = 0; i < launch->use_count; i++) {
-        if (launch->uses[i].privilege != VS_REDUCE) continue;
-        add_node(order, NULL);
-        for (int j = i; j < launch->use_count; j++) {
-            const use *use = &launch->uses[j];
-            if (use->privilege != VS_REDUCE || use->field != launch->uses[i].field) continue;
-            for (int piece = 0; piece < launch->task_count; piece++)
-                fold_where_waiting(order, use->field, launch->tasks[piece].visits[j].points,
-                                   order->fold_limit);
+        const use *use = &launch->uses[i];
+        for (int piece = 0; use->privilege == VS_REDUCE && piece < launch->task_count; piece++) {
+            add_node(order, NULL);
+            fold_where_waiting(order, use->field, launch->tasks[piece].visits[i].points,
+                               order->fold_limit);
         }
     }
 }
@@ -112,7 +111,9 @@ static void add_use_of_task(order *order, const use *use, const set *points) {
         history *history = &use->field->histories[points->points[i]];
         join(order, &history->must, doing, true);
         join(order, &history->may, doing, false);
-        history->unfolded = use->privilege == VS_REDUCE ? history->unfolded + 1 : 0;
+        if (use->privilege != VS_REDUCE) history->unfolded_since = 0;
+        if (use->privilege == VS_REDUCE && history->unfolded_since == 0)
+            history->unfolded_since = use->field->age + 1;
     }
 }
 
@@ -132,15 +133,18 @@ static void add_task(order *order, task *task) {
 }
 
 void order_launch(order *order, launch *launch) {
+    add_early_folds(order, launch);
     for (int piece = 0; piece < launch->task_count; piece++) add_task(order, &launch->tasks[piece]);
-    add_folds_after(order, launch);
+    for (int i = 0; i < launch->use_count; i++)
+        if (launch->uses[i].privilege == VS_REDUCE)
+            launch->uses[i].field->age += launch->task_count > 1 ? launch->task_count : 1;
 }
 
 int order_task_count(const order *order) { return order->task_rows.count; }
 
 void order_also(order *order, const field *field, const set *points) {
-    fold_where_waiting(order, field, points, 0);
-    for (int i = 0; i < points->count; i++) field->histories[points->points[i]].unfolded = 0;
+    fold_where_waiting(order, field, points, EVERYWHERE);
+    for (int i = 0; i < points->count; i++) field->histories[points->points[i]].unfolded_since = 0;
 }
 
 void order_call(order *order, const field *field, const set *points) {
@@ -150,7 +154,7 @@ void order_call(order *order, const field *field, const set *points) {
 
 void order_wait(order *order, const field *field, const set *points) {
     add_node(order, NULL);
-    fold_where_waiting(order, field, points, 0);
+    fold_where_waiting(order, field, points, EVERYWHERE);
 }
 
 /* ---- Comparing ---- */

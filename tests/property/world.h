@@ -81,6 +81,7 @@ typedef struct field {
     uint8_t *values;
     bool *spoilt; /* by a task that failed or was skipped */
     struct history *histories;
+    int age; /* how many buffers have been made for it */
 } field;
 
 typedef struct future {

@@ -1,8 +1,6 @@
 if(NOT TARGET viewshed)
   return()
 endif()
-# Until every public call exists.
-add_link_options(-no-pie LINKER:--unresolved-symbols=ignore-all)
 
 viewshed_add_test(exhaustion SOURCES exhaustion.c scarcity.c LIBRARIES tests_common)
 foreach(function malloc calloc realloc aligned_alloc posix_memalign free mmap munmap pthread_create

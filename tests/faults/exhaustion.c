@@ -53,7 +53,7 @@ static bool run_in_scarcity(int64_t granted, bool for_good, const int64_t *expec
     refuse_after(granted, for_good);
     vs_runtime *runtime = vs_start(current_settings());
     vs_status exported = runtime != NULL ? use_everything(runtime, values) : VS_ERROR_MEMORY;
-    vs_status status = vs_stop(runtime);
+    vs_status status = runtime != NULL ? vs_stop(runtime) : VS_ERROR_MEMORY;
     bool refused = stop_refusing();
     const char *said = captured_stderr();
     holdings after = held();

@@ -1,8 +1,6 @@
 if(NOT TARGET viewshed)
   return()
 endif()
-# Until every public call exists.
-add_link_options(-no-pie LINKER:--unresolved-symbols=ignore-all)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 viewshed_add_test(model SOURCES ${sources} LIBRARIES tests_common RANKS 1 2 3 4)

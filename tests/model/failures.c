@@ -138,10 +138,10 @@ static void after_an_error_calls_do_nothing_and_take_null(fixture *f) {
     assert_null(vs_region_box(f->all, vs_box1(0, 1)));
     assert_null(vs_piece(pieces, 0));
     assert_int_equal(vs_region_size(root) + vs_partition_pieces(pieces), 0);
-    VS_LAUNCH(f->rt, add, vs_read_write(f->x, f->thirds), BY(1));
+    VS_LAUNCH(f->rt, add, vs_read_write(f->y, f->thirds), vs_read(f->x, f->all), BY(1));
     int64_t value = 9;
-    assert_int_equal(VS_FILL(f->x, f->all, value), VS_ERROR_ARGUMENT);
-    assert_int_equal(vs_import(f->x, vs_box1(0, 1), &value, NULL), VS_ERROR_ARGUMENT);
+    assert_int_equal(VS_FILL(f->y, f->all, value), VS_ERROR_ARGUMENT);
+    assert_int_equal(vs_import(f->y, vs_box1(0, 1), &value, NULL), VS_ERROR_ARGUMENT);
     assert_int_equal(vs_future_wait(sum, &value, sizeof value), VS_ERROR_ARGUMENT);
     assert_int_equal(vs_export(field, vs_box1(0, 1), &value, NULL), VS_ERROR_ARGUMENT);
     assert_int_equal(vs_wait(f->rt), VS_ERROR_ARGUMENT);
@@ -152,6 +152,23 @@ static void after_an_error_calls_do_nothing_and_take_null(fixture *f) {
     vs_region_destroy(root);
     expect_error(f, VS_ERROR_ARGUMENT, "backwards");
     expect_everywhere(f, f->x, 3);
+}
+
+/* Its values would not be those of the sequential program. */
+static void a_field_that_missed_a_change_cannot_be_read(fixture *f) {
+    int64_t value = 1;
+    for (int way = 0; way < 5; way++) {
+        vs_partition_equal(f->all, -1);
+        if (way == 0) VS_LAUNCH(f->rt, add, vs_reduce(f->x, f->thirds, VS_SUM), BY(1));
+        if (way == 1) VS_FILL(f->x, f->all, value);
+        if (way == 2) VS_COPY(f->x, f->all, f->y, f->all);
+        if (way == 3) vs_import(f->x, vs_box1(0, 1), &value, NULL);
+        if (way == 4) vs_regroup(f->thirds, f->y, 1, &f->x, 1, NULL);
+        assert_int_equal(vs_export(f->x, vs_box1(0, 1), &value, NULL), VS_ERROR_ARGUMENT);
+        expect_everywhere(f, f->y, 0);
+        expect_error(f, VS_ERROR_ARGUMENT, "vs_partition_equal");
+        restart(f, "");
+    }
 }
 
 static void names_are_copied_and_stay_text(fixture *f) {
@@ -177,5 +194,6 @@ const test failure_tests[] = {TEST(readers_of_a_failed_writer_are_skipped),
                               TEST_ONCE(stop_reports_a_failure_that_nobody_waited_for),
                               TEST_ONCE(a_null_handler_is_silent),
                               TEST(after_an_error_calls_do_nothing_and_take_null),
+                              TEST_ONCE(a_field_that_missed_a_change_cannot_be_read),
                               TEST_ONCE(names_are_copied_and_stay_text),
                               {0}};

@@ -84,7 +84,7 @@ static void bad_fields_and_operators_are_refused(fixture *f) {
     REFUSED("alignment", vs_field_create_sized(f->all, "f", 6, 0));
     REFUSED("alignment", vs_field_create_sized(f->all, "f", 6, 4));
     TOO_LARGE("4096", vs_field_create_sized(f->all, "f", 8192, 8192));
-    TOO_LARGE("bytes", vs_field_create_sized(f->all, "f", VS_MAX_BYTES + 1, 1));
+    TOO_LARGE("1073741825", vs_field_create_sized(f->all, "f", VS_MAX_BYTES + 1, 1));
     REFUSED("NULL", vs_operator_create(f->rt, "op", 8, NULL, keep));
     REFUSED("NULL", vs_operator_create(f->rt, "op", 8, &with.word, NULL));
     REFUSED("size", vs_operator_create(f->rt, "op", 0, &with.word, keep));
@@ -164,7 +164,7 @@ static void bad_launches_are_refused(fixture *f) {
     REFUSED("NULL", vs_launch(f->rt, NULL));
     REFUSED("function", VS_LAUNCH(f->rt, NULL, vs_read(f->x, f->all)));
     REFUSED("size", launch_clauses(f, 0, 1, &good));
-    REFUSED("-1", launch_clauses(f, size, -1, &good));
+    REFUSED("negative", launch_clauses(f, size, -1, &good));
     REFUSED("NULL", launch_clauses(f, size, 1, NULL));
     TOO_LARGE("4096", launch_clauses(f, size, VS_MAX_CLAUSES + 1, &good));
     REFUSED("kind", launch_clauses(f, size, 1, &(vs_clause){.kind = (vs_clause_kind)77}));

@@ -87,7 +87,7 @@ static void loops_that_wait_are_replayed(fixture *f) {
 
 static void exchange_and_sometimes_look(fixture *f, int64_t round) {
     exchange(f, round);
-    if (round * round % 97 < 5) VS_LAUNCH(f->rt, nothing, vs_read(f->y, f->halves));
+    if (round % 37 == 0 || round % 61 == 30) VS_LAUNCH(f->rt, nothing, vs_read(f->y, f->halves));
 }
 
 static void an_occasional_other_launch_costs_little(fixture *f) {

@@ -170,11 +170,11 @@ static void cache_pieces_grow_with_the_data(fixture *f) {
     assert_int_equal(most_over_ranks(f, for_a_gib), for_a_gib);
 }
 
-static void no_runtime_means_no_memory(fixture *f) {
+static void a_null_runtime_is_an_error(fixture *f) {
     (void)f;
-    assert_int_equal(vs_error(NULL), VS_ERROR_MEMORY);
+    assert_int_equal(vs_error(NULL), VS_ERROR_ARGUMENT);
     assert_non_null(vs_error_message(NULL));
-    assert_int_equal(vs_stop(NULL), VS_ERROR_MEMORY);
+    assert_int_equal(vs_stop(NULL), VS_ERROR_ARGUMENT);
     vs_on_error(NULL, NULL, NULL);
     assert_int_equal(vs_count(NULL, VS_COUNT_TASKS), 0);
     assert_int_equal(vs_rank(NULL), 0);
@@ -190,5 +190,5 @@ const test runtime_tests[] = {TEST(runtimes_follow_each_other),
                               TEST_ONCE(workers_run_tasks_while_the_program_is_elsewhere),
                               TEST(counters_count),
                               TEST_ONCE(cache_pieces_grow_with_the_data),
-                              TEST_ONCE(no_runtime_means_no_memory),
+                              TEST_ONCE(a_null_runtime_is_an_error),
                               {0}};

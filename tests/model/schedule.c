@@ -117,13 +117,13 @@ static int64_t work_per_round(fixture *f, int partitions) {
         VS_LAUNCH(f->rt, add, vs_read_write(field, cuts[launch % partitions]), BY(1));
     int64_t work = vs_count(f->rt, VS_COUNT_ANALYSIS_WORK);
     assert_int_equal(sum_over(f, field, root), (int64_t)LENGTH * ROUNDS * partitions);
-    print_message("k %d work %d\n", partitions, (int)work/ROUNDS);
+
     return work / ROUNDS;
 }
 
 static void cost_is_linear_in_the_partitions_used(fixture *f) {
     int64_t with_5 = work_per_round(f, 5);
-work_per_round(f,20);
+
     assert_true(with_5 > 0);
     int64_t slack =
         strstr(current_settings(), "warnock") ? 3 : 1; /* its sets only split: k times as many */

@@ -179,9 +179,9 @@ static void a_task_may_not_act_as_the_program(fixture *f) {
     for (int way = 0; way < 4; way++) {
         intrusion given = {f, way};
         VS_LAUNCH(f->rt, intrude, vs_read(f->x, f->thirds), VS_ARGS(given));
-        assert_int_equal(vs_wait(f->rt), VS_ERROR_TASK);
-        expect_error(f, VS_ERROR_TASK, "intrude");
-        expect_error(f, VS_ERROR_TASK, calls[way]);
+        assert_int_equal(vs_wait(f->rt), VS_ERROR_ARGUMENT);
+        expect_error(f, VS_ERROR_ARGUMENT, "intrude");
+        expect_error(f, VS_ERROR_ARGUMENT, calls[way]);
         expect_everywhere(f, f->y, 0);
         restart(f, "");
     }

@@ -1,8 +1,6 @@
 if(NOT TARGET viewshed)
   return()
 endif()
-# Until every public call exists.
-add_link_options(-no-pie LINKER:--unresolved-symbols=ignore-all)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 viewshed_add_test_program(property SOURCES ${sources})

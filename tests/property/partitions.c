@@ -28,6 +28,7 @@ static partition *begin_from_region(world *world, const char *how, region *paren
 }
 
 void inherit_places(partition *made, const partition *source) {
+    made->derived = source->derived;
     for (int i = 0; i < made->count; i++) made->pieces[i].rank = source->pieces[i].rank;
 }
 
@@ -219,6 +220,7 @@ static void make_picked(world *world, dice *dice, const partition *source) {
     if (source->count == 0) return;
     partition *made = begin_partition(world, source->entry.space, source->parent, pieces);
     say(world, "pick(%s)", source->entry.name);
+    made->derived = source->derived;
     int64_t *picks = NEW(int64_t, pieces);
     for (int i = 0; i < pieces; i++) {
         picks[i] = rotated ? (i + 1) % source->count : roll_below(dice, source->count);
@@ -240,6 +242,7 @@ static void make_combined(world *world, dice *dice, const partition *a) {
     for (int i = 0; i < made->count; i++)
         made->pieces[i].points = set_combine(how, &a->pieces[i].points, &b->pieces[i].points);
     inherit_places(made, a);
+    made->derived |= b->derived;
     finish_partition(world, dice, made, calls[how](a->handle, b->handle));
 }
 

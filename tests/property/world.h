@@ -66,6 +66,7 @@ struct partition {
     region *pieces;
     int count;
     bool disjoint, complete;
+    bool derived; /* from data, directly or not: children may not use it */
 };
 
 /* A region or a partition; the other is NULL. */

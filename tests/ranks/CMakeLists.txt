@@ -1,8 +1,6 @@
 if(NOT TARGET viewshed OR NOT VIEWSHED_ON_RANKS)
   return()
 endif()
-# Until every public call exists.
-add_link_options(-no-pie LINKER:--unresolved-symbols=ignore-all)
 
 viewshed_add_test(ranks SOURCES main.c traffic.c memory.c LIBRARIES tests_common RANKS 2 4)
 

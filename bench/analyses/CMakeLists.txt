@@ -1,4 +1,1 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
 viewshed_add_benchmark(analyses SOURCES main.c workloads.c)

@@ -129,7 +129,7 @@ static bool deal(raycast *self, vs_eqset *set, const vs_region *piece) {
     vs_geometry *geometry = geometry_of(self);
     vs_partition *partition = piece->partition;
     if (!partition || !vs__partition_tiles_parent(partition) ||
-        vs__set_covers(geometry, piece->points, set->points))
+        vs__set_covers(geometry, vs__piece(partition, piece->piece)->points, set->points))
         return false;
     vs_integers numbers = {0};
     vs_sets parts = {0};

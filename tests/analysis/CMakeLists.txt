@@ -1,6 +1,3 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
-foreach(name model structure growth)
+foreach(name model structure index growth)
   viewshed_add_test(analysis_${name} SOURCES ${name}.c stage.c)
 endforeach()

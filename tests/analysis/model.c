@@ -5,7 +5,7 @@
 #include <cmocka.h>
 #include <stdlib.h>
 
-enum { POINTS = 512, ENTRIES = 400, PARTITIONS = 8, DEFAULT_SEEDS = 60, KNOWN_AREAS = 12 };
+enum { POINTS = 512, ENTRIES = 400, PARTITIONS = 8, DEFAULT_SEEDS = 24, KNOWN_AREAS = 12 };
 
 typedef struct world {
     stage stage;

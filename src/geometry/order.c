@@ -27,7 +27,10 @@ bool vs__next_banded_row(vs_rows *row) {
         fresh = axis + 1;
         break;
     }
-    if (row->box == set->count) return false;
+    if (row->box == set->count) {
+        row->set = NULL; /* so that a walk that has ended stays so */
+        return false;
+    }
     const vs_range *box = box_at(set, row->box);
     for (int axis = fresh; axis < last; axis++) {
         row->band[axis] = row->box;

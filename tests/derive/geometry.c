@@ -109,12 +109,14 @@ static void rows_and_positions(void) {
     sample a = draw_sample();
     int64_t listed[MOST_POINTS * VS_MAX_DIMS], point[VS_MAX_DIMS], *next = listed;
     int count = list_points(frame, &a.points, listed);
-    for (vs_rows row = vs__rows(a.set); vs__next_row(&row);) {
+    vs_rows row = vs__rows(a.set);
+    while (vs__next_row(&row)) {
         assert_memory_equal(row.start, next, (size_t)frame.dims * sizeof *next);
         next += row.length * frame.dims;
         assert_int_equal(next[-1], row.start[frame.dims - 1] + row.length - 1);
     }
     assert_ptr_equal(next, listed + count * frame.dims);
+    assert_false(vs__next_row(&row));
 
     for (int i = 0, position = 0; a.set && i < volume_of(frame); position += a.points.has[i++]) {
         point_in(frame, i, point);

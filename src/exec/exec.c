@@ -28,12 +28,18 @@ static void pause_for_net(void *context, bool fresh) {
     vs__worker_leave(exec->sched.workers); /* any pause may be the wait's last */
 }
 
+static void work_until_finished(vs_exec *exec, vs_node *node) {
+    for (exec->idle = (vs_idle){0}; !vs__node_finished(node);) pause_for(exec, node);
+}
+
 static void work_until(vs_exec *exec, uint64_t step) {
-    if (step < exec->sched.window.oldest) return;
-    vs_node *node = vs__window_node(&exec->sched.window, step);
-    for (exec->idle = (vs_idle){0}; !vs__node_finished(node);) {
-        pause_for(exec, node);
-    }
+    if (step >= exec->sched.window.oldest)
+        work_until_finished(exec, vs__window_node(&exec->sched.window, step));
+}
+
+void vs__exec_wait_for_node(vs_exec *exec, vs_node *node) {
+    work_until_finished(exec, node);
+    vs__worker_leave(exec->sched.workers);
 }
 
 void vs__exec_wait_for(vs_exec *exec, uint64_t step) {

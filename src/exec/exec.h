@@ -48,7 +48,7 @@ struct vs_exec {
     vs_net *net;
     vs_observer observer;
     int64_t stall; /* how long a wait may see no progress before it says so */
-    bool may_run_at_launch;
+    bool paced;    /* tasks are timed, so that brief ones can run at their launch */
     vs_workspace *workspaces;
     vs_sched sched;
     _Alignas(VS_CACHE_LINE) vs_failures failures;
@@ -57,6 +57,7 @@ struct vs_exec {
     vs_map holders;   /* launch number to record, while unclaimed */
     vs_map sequences; /* rank to the next numbers */
     vs_idle idle;
+    uint64_t brief_steps; /* the newest steps that are all brief tasks */
     struct {
         _Atomic bool waiting; /* the launching thread is */
         pthread_mutex_t lock; /* over the rest */
@@ -103,6 +104,7 @@ static inline bool vs__exec_finished(const vs_exec *exec, uint64_t step) {
 
 /* These run tasks while they wait, and raise if ranks diverge. */
 void vs__exec_wait_for(vs_exec *exec, uint64_t step);
+void vs__exec_wait_for_node(vs_exec *exec, vs_node *node);
 void vs__exec_drain(vs_exec *exec, uint64_t unfinished);
 
 static inline uint64_t vs__exec_unfinished(const vs_exec *exec) {

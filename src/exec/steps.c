@@ -1,9 +1,7 @@
 /* The steps that stay on this rank: tasks, folds, and giving memory back. */
 #include "exec/steps.h"
 
-#include "base/clock.h"
-
-enum { TASKS_PER_SAMPLE = 31, BRIEF_NANOSECONDS = 200 };
+#include "exec/brief.h"
 
 void vs__halt_for_memory(vs_exec *exec) {
     static const vs_failure no_memory = {.status = VS_ERROR_MEMORY,
@@ -87,32 +85,6 @@ static void family_ended(vs_worker *worker, void *context, const vs_failure *fai
     vs__node_finish(worker, node);
 }
 
-/* Relaxed: the pace only steers where tasks run. It is written only when it changes. */
-static void note_pace(vs_pace *pace, bool brief) {
-    int samples = atomic_load_explicit(&pace->brief_samples, memory_order_relaxed);
-    int next = brief ? VS_LEAST(samples + 1, VS_BRIEF_SAMPLES) : 0;
-    if (next != samples) atomic_store_explicit(&pace->brief_samples, next, memory_order_relaxed);
-}
-
-static bool run_sampled(vs_task *task, const vs_exec *exec) {
-    vs_workspace *workspace = vs__workspace(task->worker);
-    const vs_shape *shape = task->shape;
-    if (!exec->may_run_at_launch) return vs__task_run(task);
-    if (++workspace->tasks_run % TASKS_PER_SAMPLE == 0) {
-        int64_t start = vs__now();
-        bool succeeded = vs__task_run(task);
-        note_pace(shape->pace, vs__now() - start < BRIEF_NANOSECONDS);
-        return succeeded;
-    }
-    if (task->worker->index > 0 || !vs__is_brief(shape)) return vs__task_run(task);
-    /* A function that has turned slow must not hold up the launching thread until the next sample.
-     */
-    int64_t start = vs__now_roughly();
-    bool succeeded = vs__task_run(task);
-    if (vs__now_roughly() != start) note_pace(shape->pace, false);
-    return succeeded;
-}
-
 static void show_running(vs_workspace *workspace, const vs_task *task) {
     atomic_store_explicit(&workspace->running_name, task->shape->name, memory_order_relaxed);
     atomic_store_explicit(&workspace->running_file, task->shape->file, memory_order_relaxed);
@@ -147,10 +119,9 @@ bool vs__run_task(vs_worker *worker, vs_node *node) {
     }
     vs_workspace *workspace = vs__workspace(worker);
     show_running(workspace, &task);
-    bool succeeded = run_sampled(&task, record->exec);
+    bool succeeded = record->exec->paced ? vs__run_paced(&task) : vs__task_run(&task);
     atomic_store_explicit(&workspace->running_name, NULL, memory_order_relaxed);
     if (task.sequel) {
-        note_pace(shape->pace, false);
         task.sequel->start(task.sequel, &task, family_ended, node);
         return false;
     }

@@ -23,13 +23,6 @@ static inline size_t vs__result_stride(const vs_shape *shape) {
     return vs__round_up(shape->result_size, VS_GRAIN);
 }
 
-/* Handing over a task this brief costs the launching thread more than running it. */
-enum { VS_BRIEF_SAMPLES = 4 };
-static inline bool vs__is_brief(const vs_shape *shape) {
-    return atomic_load_explicit(&shape->pace->brief_samples, memory_order_relaxed) >=
-           VS_BRIEF_SAMPLES;
-}
-
 /* Memory without which a step cannot keep its promise to other ranks. On one rank, NULL if there is
  * none, with everything halted; on several, that ends the job. */
 void *vs__take_or_halt(vs_exec *exec, vs_worker *worker, size_t bytes);

@@ -2,6 +2,7 @@
 #include "exec/record.h"
 
 #include "base/clock.h"
+#include "exec/brief.h"
 
 /* Fewer steps than this cost the launching thread less to release than to hand out. */
 enum { STEPS_PER_SHARE = 128 };
@@ -26,11 +27,25 @@ static bool run_observed(vs_worker *worker, vs_node *node) {
     return finished;
 }
 
+static vs_node_function runner_of(const vs_record *record, const vs_step *step) {
+    return record->exec->observer.ran ? run_observed : runners[step->kind];
+}
+
+static bool run_leading(vs_worker *worker, vs_node *node) {
+    const vs_record *record = node->context;
+    uint32_t companions = record->plan->wiring[node->id - record->first].companions;
+    for (const uint32_t *distance = node->wired + node->wired_count; companions > 0; companions--) {
+        vs_node *companion = vs__window_node(&worker->sched->window, node->id + *distance++);
+        if (vs__node_count_down(companion)) vs__worker_queue(worker, companion);
+    }
+    return runner_of(record, node->job)(worker, node);
+}
+
 /* Fills in a step's node, and returns how many predecessors its wiring gives it. */
 static inline uint32_t fill_node(vs_node *node, vs_record *record, size_t index, vs_wired wired) {
     const vs_plan *plan = record->plan;
     const vs_step *step = &plan->steps.items[index];
-    node->run = record->exec->observer.ran ? run_observed : runners[step->kind];
+    node->run = runner_of(record, step);
     node->context = record;
     node->job = step;
     node->id = record->first + index;
@@ -38,7 +53,8 @@ static inline uint32_t fill_node(vs_node *node, vs_record *record, size_t index,
     if (wired == VS_UNWIRED) return 0;
     const vs_wiring *wiring = &plan->wiring[index];
     node->wired = plan->successors.items + wiring->first_successor;
-    node->wired_count = wiring->successor_count & INT32_MAX;
+    node->wired_count = (wiring->successor_count - wiring->companions) & INT32_MAX;
+    if (wiring->companions) node->run = run_leading;
     return wiring->within + (wired == VS_WIRED ? wiring->carried : 0);
 }
 

@@ -30,7 +30,7 @@ typedef struct vs_workspace {
     _Alignas(VS_CACHE_LINE) vs_pool pool;
     vs_memory *memory; /* for each use of the running task */
     size_t memory_count;
-    unsigned tasks_run;
+    unsigned until_sample; /* tasks to run before one is timed */
     /* The running task, for the stall message. Relaxed: each is harmless if stale. */
     _Atomic(const char *) running_name, running_file;
     _Atomic int64_t running_line, running_piece;

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "coherence/footprint.h"
+#include "exec/brief.h"
 
 enum { LAUNCHES_PER_RETIREMENT = 16 };
 
@@ -50,11 +51,16 @@ static vs_future *analyse(vs_runtime *runtime, vs_shape *shape, uint64_t launch,
     vs__exec_resolve(exec, &runtime->coherence.draft, launch);
     vs_plan *plan = vs__plan_finish(&runtime->forest.geometry, &runtime->coherence.draft);
     uint64_t first = exec->sched.window.next;
-    vs__dependences_find(&runtime->dependences, plan, first);
-    if (exec->observer.planned)
-        vs__tell_observer(exec, plan, launch, values, &runtime->dependences.edges, false);
-    vs_future *future =
-        vs__exec_submit(exec, plan, launch, values, &runtime->dependences.edges, VS_UNWIRED);
+    const vs_edges *edges = &runtime->dependences.edges;
+    /* Tasks that run now, after all earlier ones, leave nothing for later ones to wait for. */
+    bool now = vs__exec_can_run_now(exec, plan, values), recording = replay->state == VS_RECORDING;
+    if (!now || recording) vs__dependences_find(&runtime->dependences, plan, first);
+    if (exec->observer.planned) vs__tell_observer(exec, plan, launch, values, edges, false);
+    vs_future *future = NULL;
+    if (now)
+        vs__exec_run_now(exec, plan, launch, values, recording);
+    else
+        future = vs__exec_submit(exec, plan, launch, values, edges, VS_UNWIRED);
     runtime->unclaimed.release = NULL;
     if (runtime->settings.replay) vs__replay_record(replay, plan, launch, first);
     vs__plan_release(&runtime->heap, plan);

@@ -48,7 +48,7 @@ static void start_layers(vs_runtime *runtime, const void *unused) {
     if (!world->may_start_threads) workers = 1;
     settings->window = VS_LEAST(settings->window, (int64_t)vs__net_tags(&runtime->net) / 2);
     runtime->exec.stall = settings->stall * VS_SECOND;
-    runtime->exec.may_run_at_launch = true;
+    runtime->exec.paced = !settings->verify && !settings->check;
     vs__exec_create(&runtime->exec, &runtime->forest, &runtime->net, workers);
 
     /* Ranks must agree on whatever decides their messages. */
@@ -204,4 +204,5 @@ int64_t vs_count(const vs_runtime *runtime, vs_counter counter) {
 
 void vs__observe(vs_runtime *runtime, const vs_observer *observer) {
     runtime->exec.observer = *observer;
+    runtime->exec.paced = false;
 }

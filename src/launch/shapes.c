@@ -165,22 +165,26 @@ static vs_shape *create_shape(vs_call *call, const vs_launch_info *info,
     return shape;
 }
 
+/* Word by word: wider loads would stall on the stores that have just written the key. */
+static bool has_key(const vs_shape *shape, const vs_ids *key) {
+    if (shape->key.count != key->count) return false;
+    for (size_t i = 0; i < key->count; i++)
+        if (shape->key.items[i] != key->items[i]) return false;
+    return true;
+}
+
 vs_shape *vs__shape_find(vs_call *call, const vs_launch_info *info, const vs_launch_extras *extras,
                          vs_values *values) {
     vs_shapes *shapes = &call->runtime->shapes;
     vs__check_info(call, info);
     read_clauses(call, info, extras, values);
-    size_t bytes = shapes->key.count * sizeof(uint64_t);
     /* In a replay the next shape is known, and comparing is cheaper than hashing. */
     vs_shape *shape = vs__replay_expected(&call->runtime->replay);
-    if (shape && shape->key.count == shapes->key.count &&
-        !memcmp(shape->key.items, shapes->key.items, bytes))
-        return shape;
-    uint64_t hash = vs__hash(shapes->key.items, bytes);
+    if (shape && has_key(shape, &shapes->key)) return shape;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < shapes->key.count; i++) hash = vs__mix(hash, shapes->key.items[i]);
     for (shape = vs__map_get(&shapes->by_hash, hash); shape; shape = shape->same_hash) {
-        if (shape->key.count != shapes->key.count ||
-            memcmp(shape->key.items, shapes->key.items, bytes) != 0)
-            continue;
+        if (!has_key(shape, &shapes->key)) continue;
         shape->reused = true;
         return shape;
     }

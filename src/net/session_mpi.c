@@ -42,10 +42,10 @@ static void finalise(void) {
         MPI_Finalize();
 }
 
-static void start_mpi(const vs_settings *settings) {
+static void start_mpi(void) {
     int level;
-    MPI_Init_thread(NULL, NULL, settings->workers == 1 ? MPI_THREAD_SINGLE : MPI_THREAD_SERIALIZED,
-                    &level);
+    /* A later runtime may have more workers than this one. Less will do for a single worker. */
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
     started_here = true;
     atexit(finalise);
 }
@@ -79,7 +79,7 @@ vs_transport *vs__transport_open(vs_heap *heap, const vs_settings *settings,
 
     vs_transport *transport = VS_NEW(heap, vs_transport);
     vs__transport_lock();
-    if (!started) start_mpi(settings);
+    if (!started) start_mpi();
     describe_world(parent, world);
     if (world->ranks > 1) {
         transport->communicator = parent;

@@ -56,6 +56,7 @@ typedef struct vs_peer {
 typedef struct vs_wiring {
     uint32_t within, carried; /* predecessors in its own period, and in the one before */
     uint32_t first_successor, successor_count;
+    uint32_t companions; /* the last of those successors, which may start as soon as it does */
 } vs_wiring;
 
 /* A draft is a plan whose vectors still grow. A finished plan is one block, and retains its shape

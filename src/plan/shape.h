@@ -27,7 +27,7 @@ typedef enum vs_purpose {
 
 /* How long a function's tasks take, as far as sampling has shown. */
 typedef struct vs_pace {
-    _Atomic int brief_samples; /* in a row */
+    _Atomic int score; /* raised by brief tasks, lowered by others */
 } vs_pace;
 
 /* Immutable once made, but for the last group, which only the launching thread looks at. It retains

@@ -1,5 +1,7 @@
 #include "replay/replay.h"
 
+#include "exec/brief.h"
+
 enum { MOST_ROUNDS = 4, MOST_STEPS = 1 << 21, MOST_EDGES = 1 << 24 };
 
 static vs_heap *heap_of(const vs_replay *replay) { return replay->exec->forest->heap; }
@@ -91,12 +93,17 @@ vs_future *vs__replay_submit(vs_replay *replay, uint64_t launch, const vs_values
     vs_plan *plan = replay->trace.plans.items[replay->at];
     if (replay->at == 0)
         vs__window_prepare(heap_of(replay), window, 2 * vs__trace_steps(&replay->trace));
-    const vs_edges *edges = NULL;
-    if (replay->round == 0 || replay->trace.ancient > window->oldest)
-        edges = edges_below(replay, replay->round == 0 ? replay->trace.first : 0);
     vs__guesser_note(heap_of(replay), &replay->guesser, plan);
-    vs_future *future = vs__exec_submit(replay->exec, plan, launch, values, edges,
-                                        replay->round ? VS_WIRED : VS_WIRED_WITHIN);
+    vs_future *future = NULL;
+    if (vs__exec_can_run_now(replay->exec, plan, values)) {
+        vs__exec_run_now(replay->exec, plan, launch, values, true);
+    } else {
+        const vs_edges *edges = NULL;
+        if (replay->round == 0 || replay->trace.ancient > window->oldest)
+            edges = edges_below(replay, replay->round == 0 ? replay->trace.first : 0);
+        future = vs__exec_submit(replay->exec, plan, launch, values, edges,
+                                 replay->round ? VS_WIRED : VS_WIRED_WITHIN);
+    }
     advance(replay, plan);
     return future;
 }

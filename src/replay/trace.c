@@ -1,6 +1,6 @@
 #include "replay/trace.h"
 
-enum { MOST_EDGES_TO_COMPARE = 1 << 16, KEPT_CAPACITY = 4096 };
+enum { MOST_EDGES_TO_COMPARE = 1 << 16, MANY_PREDECESSORS = 6, KEPT_CAPACITY = 4096 };
 
 /* The first id of the period before the recorded one. Edges from below it are ancient. */
 static uint64_t previous_first(const vs_trace *trace) {
@@ -48,24 +48,48 @@ static void reduce(vs_heap *heap, vs_trace *trace) {
 typedef struct socket {
     vs_plan *plan;
     vs_wiring *wiring;
+    size_t leader; /* the step that it is a companion of, or else itself */
 } socket;
+
+/* Steps of one launch that have the same many predecessors let the first of them wait for all, so
+ * an all-to-all costs edges in proportion to its tasks, not to their square. */
+static bool can_accompany(const vs_trace *trace, size_t step) {
+    const uint64_t *ids = trace->edges.ids.items;
+    size_t before = vs__edges_start(&trace->edges, step - 1),
+           start = vs__edges_start(&trace->edges, step);
+    size_t count = trace->edges.ends.items[step] - start;
+    return count >= MANY_PREDECESSORS && count == start - before &&
+           memcmp(ids + before, ids + start, count * sizeof *ids) == 0;
+}
+
+static void add_wire(socket from, uint64_t distance, uint32_t *predecessors, bool counting) {
+    uint32_t place = from.wiring->first_successor + from.wiring->successor_count++;
+    if (counting)
+        ++*predecessors;
+    else
+        from.plan->successors.items[place] = (uint32_t)distance;
+}
 
 /* The first pass counts, and the second fills in. */
 static void add_wires(const vs_trace *trace, const socket *sockets, bool counting) {
     uint64_t steps = vs__trace_steps(trace), base = previous_first(trace);
-    for (size_t step = 0; step < steps; step++)
+    for (size_t step = 0; step < steps; step++) {
+        vs_wiring *wiring = sockets[step].wiring;
+        if (sockets[step].leader != step) continue;
         for (size_t i = vs__edges_start(&trace->edges, step); i < trace->edges.ends.items[step];
              i++) {
             uint64_t id = trace->edges.ids.items[i];
-            if (id < base) continue;
-            socket from = sockets[(id - base) % steps];
-            uint32_t place = from.wiring->first_successor + from.wiring->successor_count++;
-            if (counting)
-                ++*(id < trace->first ? &sockets[step].wiring->carried
-                                      : &sockets[step].wiring->within);
-            else
-                from.plan->successors.items[place] = (uint32_t)(trace->first + step - id);
+            if (id >= base)
+                add_wire(sockets[(id - base) % steps], trace->first + step - id,
+                         id < trace->first ? &wiring->carried : &wiring->within, counting);
         }
+    }
+    for (size_t step = 0; step < steps; step++) {
+        size_t leader = sockets[step].leader;
+        if (leader == step) continue;
+        add_wire(sockets[leader], step - leader, &sockets[step].wiring->within, counting);
+        sockets[leader].wiring->companions += counting;
+    }
 }
 
 void vs__trace_wire(vs_heap *heap, vs_trace *trace) {
@@ -74,8 +98,10 @@ void vs__trace_wire(vs_heap *heap, vs_trace *trace) {
     socket *sockets = vs__allocate(heap, bytes);
     VS_EACH (vs_plan *, plan, trace->plans) {
         (*plan)->wiring = vs__allocate_zeroed(heap, (*plan)->steps.count * sizeof(vs_wiring));
-        for (size_t i = 0; i < (*plan)->steps.count; i++)
-            sockets[next++] = (socket){*plan, &(*plan)->wiring[i]};
+        for (size_t i = 0; i < (*plan)->steps.count; i++, next++)
+            sockets[next] =
+                (socket){*plan, &(*plan)->wiring[i],
+                         i > 0 && can_accompany(trace, next) ? sockets[next - 1].leader : next};
     }
     add_wires(trace, sockets, true);
     for (size_t step = 0; step < next; step++) {

@@ -68,4 +68,9 @@ static inline bool vs__node_release(vs_node *node, uint32_t predecessors) {
     return atomic_fetch_add_explicit(&node->waiting, count, memory_order_acq_rel) == -count;
 }
 
+/* Counts one predecessor as finished. True if the caller must ready the node. */
+static inline bool vs__node_count_down(vs_node *node) {
+    return atomic_fetch_sub_explicit(&node->waiting, 1, memory_order_acq_rel) == 1;
+}
+
 #endif

@@ -1,5 +1,7 @@
 #include "sched/sleep.h"
 
+enum { RESERVED = 1 << 30, CONTEXT_LINES = 4 };
+
 static void spill(vs_sched *sched, vs_node *node) {
     node->next = NULL;
     pthread_mutex_lock(&sched->lock);
@@ -42,27 +44,56 @@ void vs__worker_push(vs_worker *worker, vs_node *node) {
 
 void vs__sched_urge(vs_sched *sched, vs_node *node) { publish(sched, sched->urgent, node); }
 
-static void notify(vs_worker *worker, vs_node *node) {
-    if (atomic_fetch_sub_explicit(&node->waiting, 1, memory_order_acq_rel) != 1) return;
-    if (node->hurried) {
+static void make_ready(vs_worker *worker, vs_node *node) {
+    if (node->hurried)
         vs__worker_hurry(worker, node);
-        return;
-    }
-    /* One successor stays out of the deque: the worker is about to run it anyway. */
-    if (worker->next)
+    else if (worker->next)
         vs__worker_push(worker, node);
     else
-        worker->next = node;
+        worker->next = node; /* out of the deque, since the worker is about to run it anyway */
+}
+
+/* A worker with nothing else to do reserves a successor that is still waiting, and watches its
+ * count. That passes the node on in one hop between cores, where a push and a steal take several.
+ */
+static void notify_or_reserve(vs_worker *worker, vs_node *node) {
+    /* Trying the likeliest count first fetches the line once, for writing. */
+    for (int32_t seen = 2; seen > 1 && seen < RESERVED;)
+        if (atomic_compare_exchange_weak_explicit(&node->waiting, &seen, seen - 1 + RESERVED,
+                                                  memory_order_acq_rel, memory_order_relaxed)) {
+            worker->reserved = node;
+            for (size_t line = 0; line < CONTEXT_LINES; line++)
+                __builtin_prefetch((char *)node->context + line * VS_CACHE_LINE);
+            return;
+        }
+    if (vs__node_count_down(node)) make_ready(worker, node);
+}
+
+static void give_up_reserved(vs_worker *worker) {
+    vs_node *node = worker->reserved;
+    if (!node) return;
+    worker->reserved = NULL;
+    if (atomic_fetch_sub_explicit(&node->waiting, RESERVED, memory_order_acq_rel) == RESERVED)
+        vs__worker_push(worker, node);
+}
+
+static inline void notify(vs_worker *worker, vs_node *node, bool running_dry) {
+    if (running_dry && !worker->next && !worker->reserved)
+        notify_or_reserve(worker, node);
+    else if (vs__node_count_down(node))
+        make_ready(worker, node);
 }
 
 void vs__node_finish(vs_worker *worker, vs_node *node) {
     vs_sched *sched = worker->sched;
+    bool dry = sched->count > 1 && vs__deque_empty(&worker->successors) &&
+               vs__deque_empty(&worker->released);
     for (unsigned i = 0; i < node->wired_count; i++)
-        notify(worker, vs__window_node(&sched->window, node->id + node->wired[i]));
+        notify(worker, vs__window_node(&sched->window, node->id + node->wired[i]), dry);
     vs_edge *edge = atomic_exchange_explicit(&node->edges, VS_FINISHED, memory_order_seq_cst);
     while (edge) {
         vs_edge copy = *edge; /* gone once its successor can start */
-        notify(worker, copy.successor);
+        notify(worker, copy.successor, dry);
         edge = copy.next;
     }
     if (atomic_load_explicit(&sched->awaited, memory_order_seq_cst) == node) vs__wake_all(sched);
@@ -90,6 +121,12 @@ static vs_node *find_work(vs_worker *worker) {
         worker->hurried = node->next;
         return node;
     }
+    /* Acquire: the count's last change has seen all that the node's predecessors did. */
+    if ((node = worker->reserved) &&
+        atomic_load_explicit(&node->waiting, memory_order_acquire) == RESERVED) {
+        worker->reserved = NULL;
+        return node;
+    }
     if ((node = vs__deque_take(worker->sched->urgent, NULL))) return node;
     if ((node = worker->next)) {
         worker->next = NULL;
@@ -101,6 +138,7 @@ static vs_node *find_work(vs_worker *worker) {
 }
 
 static void run(vs_worker *worker, vs_node *node) {
+    give_up_reserved(worker);
     if (node->run(worker, node)) vs__node_finish(worker, node);
 }
 
@@ -110,6 +148,7 @@ void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited) {
     if (awaited && vs__node_finished(awaited)) return;
     vs_node *node = find_work(worker);
     if (!node) {
+        if (idle->elapsed > 0) give_up_reserved(worker); /* it may be about to lose its core */
         vs__idle(worker, idle, awaited, polling);
         return;
     }
@@ -119,6 +158,7 @@ void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited) {
 
 void vs__worker_hand_over(vs_worker *worker) {
     while (worker->hurried) run(worker, find_work(worker));
+    give_up_reserved(worker);
     if (worker->next) vs__worker_push(worker, worker->next);
     worker->next = NULL;
 }

@@ -18,6 +18,7 @@ struct vs_worker {
     int index;
     void *local;               /* for the layer above */
     vs_node *next, *hurried;   /* ready, and hidden from other workers */
+    vs_node *reserved;         /* not ready yet, and this worker's when it is */
     _Atomic uint64_t progress; /* nodes finished here */
     uint64_t victim;
     pthread_t thread;
@@ -68,7 +69,7 @@ void vs__node_finish(vs_worker *worker, vs_node *node);
 /* How long a thread has found nothing to do. All zeros to begin with. */
 typedef struct vs_idle {
     unsigned spins;
-    int64_t since, elapsed;
+    int64_t since, elapsed; /* elapsed stays 0 while it only spins */
 } vs_idle;
 
 /* Runs one node, or idles briefly: at most until `awaited` finishes, if that is not NULL. */
@@ -77,7 +78,7 @@ void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited);
 /* Before the launching thread goes back to the program: leaves nothing hidden from the others. */
 void vs__worker_hand_over(vs_worker *worker);
 static inline void vs__worker_leave(vs_worker *worker) {
-    if (worker->hurried || worker->next) vs__worker_hand_over(worker);
+    if (worker->hurried || worker->next || worker->reserved) vs__worker_hand_over(worker);
 }
 
 /* Nodes finished by all workers. */

@@ -74,14 +74,15 @@ static void relax(void) {
 }
 
 void vs__idle(vs_worker *worker, vs_idle *idle, vs_node *awaited, bool polling) {
-    if (idle->elapsed < SPIN_TIME && ++idle->spins % SPINS_PER_LOOK) {
+    if (!idle->elapsed && ++idle->spins % SPINS_PER_LOOK) {
         if (!polling) relax();
         return;
     }
     int64_t now = vs__now();
     if (!idle->since) idle->since = now;
-    idle->elapsed = now - idle->since;
-    if (idle->elapsed < SPIN_TIME) return;
+    bool spinning = !idle->elapsed;
+    if (now - idle->since >= SPIN_TIME) idle->elapsed = now - idle->since;
+    if (spinning) return;
     if (idle->elapsed < (polling ? POLLING_YIELD_TIME : YIELD_TIME)) {
         sched_yield();
         return;

@@ -26,10 +26,3 @@ void vs__window_extend(vs_heap *heap, vs_window *window, uint64_t end) {
         window->prepared += VS_CHUNK_NODES;
     }
 }
-
-void vs__window_skip(vs_window *window, uint64_t count) {
-    /* Relaxed: only this thread reads these nodes' edges. */
-    for (uint64_t end = window->next + count; window->next < end; window->next++)
-        atomic_store_explicit(&vs__window_node(window, window->next)->edges, VS_FINISHED,
-                              memory_order_relaxed);
-}

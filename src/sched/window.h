@@ -32,7 +32,12 @@ static inline void vs__window_prepare(vs_heap *heap, vs_window *window, uint64_t
 }
 
 /* Passes over prepared nodes that will never be released. */
-void vs__window_skip(vs_window *window, uint64_t count);
+static inline void vs__window_skip(vs_window *window, uint64_t count) {
+    /* Relaxed: only this thread reads these nodes' edges. */
+    for (uint64_t end = window->next + count; window->next < end; window->next++)
+        atomic_store_explicit(&vs__window_node(window, window->next)->edges, VS_FINISHED,
+                              memory_order_relaxed);
+}
 
 /* Moves `oldest` past the nodes that have finished. */
 static inline void vs__window_retire(vs_window *window) {

@@ -5,7 +5,7 @@
  *  - Reads and reductions cut sets only until a merge shows that to be wasted, and only a few
  *    times. After that they become layers, with points of their own, in the sets that they meet.
  *  - An area that has to merge again and again, because other writes cut across it, waits longer
- *    each time before it does. */
+ *    each time before it does, so long as most of its sets show different writes. */
 #include "analysis/cells.h"
 
 enum { TRIAL_CUTS = 16, BACKOFF = 8, MOST_BACKOFF = 1 << 24, RAGGED_BOXES = 64, FEW_SETS = 1024 };
@@ -67,6 +67,19 @@ static void sweep(raycast *self) {
     self->swept = self->sets.count;
 }
 
+/* Whether the sets far outnumber the writes that they show. They then record cuts of the past. */
+static bool mostly_alike(raycast *self, const vs_reach *reach) {
+    vs_heap *heap = self->sets.forest->heap;
+    vs_ids writes = {0};
+    VS_EACH (const vs_contact, contact, reach->contacts) {
+        const vs_entry *write = &contact->set->history.write;
+        VS_PUSH(heap, writes, vs__mix(write->id, write->piece) >> 1);
+    }
+    bool alike = writes.count > 2 * vs__sort_unique(writes.items, writes.count) + 1;
+    VS_DISCARD(heap, writes);
+    return alike;
+}
+
 static __attribute__((noinline)) vs_reach *cast(raycast *self, vs_area area) {
     size_t remembered = self->sets.reaches.count;
     vs_reach *reach = vs__reach_recall(&self->sets, area);
@@ -87,6 +100,7 @@ static __attribute__((noinline)) vs_reach *cast(raycast *self, vs_area area) {
         volume += shared;
     }
     vs__reach_close(&self->sets, reach, volume < area.points->volume);
+    if (reach->patience > 0 && mostly_alike(self, reach)) reach->patience = 0;
     return reach;
 }
 
@@ -211,13 +225,9 @@ static void cut(raycast *self, vs_area area, vs_reach *reach, bool written) {
             &self->sets, vs__contact_points(geometry_of(self), reach, &contact), contact.set);
         take_out(self, &contact, area.points);
         reach->contacts.items[i] = reach->contacts.items[--reach->contacts.count];
-        if (written) {
-            add_set(self, area, reach, inside, true);
-        } else {
-            vs__cells_file_beside(self->sets.forest->heap, inside, contact.set);
-            vs__reach_add(&self->sets, reach, inside, true);
-            self->trial_cuts--;
-        }
+        vs__cells_file_beside(self->sets.forest->heap, inside, contact.set);
+        vs__reach_add(&self->sets, reach, inside, true);
+        if (!written) self->trial_cuts--;
         vs__contact_drop(&self->sets, &contact);
     }
 }

@@ -119,6 +119,23 @@ static void writes_that_cross_settle(void **state) {
     stage_close(&self);
 }
 
+/* Each partition is cut a little further on than the one before. */
+static int64_t work_per_write(int64_t partitions) {
+    stage self;
+    stage_open(&self, VS_RAYCAST, vs_box1(0, 5000));
+    for (int64_t write = 0; write < 50 * partitions; write++)
+        for (int64_t lo = write % partitions * 7; lo < 4000; lo += 1000)
+            stage_use_box(&self, vs_box1(lo, lo + 1000), VS_MODE_WRITE);
+    int64_t work = self.forest.work / (50 * partitions);
+    stage_close(&self);
+    return work;
+}
+
+static void a_write_costs_the_same_among_more_partitions(void **state) {
+    (void)state;
+    assert_in_range(work_per_write(80), 0, 3 * work_per_write(10) / 2);
+}
+
 static vs_partition *scattered(stage *self, int64_t pieces, int64_t points) {
     vs_partition *partition = vs__partition_create(self->root, VS_LISTED, pieces);
     vs_ranges runs = {0};
@@ -177,6 +194,7 @@ int main(void) {
         cmocka_unit_test(sliding_regions_stay_flat),
         cmocka_unit_test(ray_casting_follows_the_present),
         cmocka_unit_test(writes_that_cross_settle),
+        cmocka_unit_test(a_write_costs_the_same_among_more_partitions),
         cmocka_unit_test(heavy_aliasing_does_not_shatter_the_sets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

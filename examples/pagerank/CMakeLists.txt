@@ -1,1 +1,1 @@
-viewshed_add_example(pagerank SOURCES main.c podium.c ranking.c)
+viewshed_add_example(pagerank SOURCES main.c edges.c podium.c ranking.c)

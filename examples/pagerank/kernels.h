@@ -23,7 +23,7 @@ static inline double base_rank(rank_totals before, int64_t nodes) {
 }
 
 /* Sets a node's rank from what flowed in, and returns the share that each edge out carries. */
-static inline double update_node(double *rank, double inflow, int64_t degree, double base,
+static inline double update_node(double *rank, double inflow, int32_t degree, double base,
                                  rank_totals *totals) {
     double next = base + DAMPING * inflow;
     totals->change += fabs(next - *rank);

@@ -3,23 +3,22 @@
  * feed at once, so there the same task runs under a sum reduction. */
 #include "pagerank/ranking.h"
 
-#include "common/example.h"
 #include "common/pairs.h"
-
-#include <stdlib.h>
 
 static int push(vs_task *task) {
     double *inflow = VS_DATA(double, task, 0);
     const double *share = VS_DATA(const double, task, 1);
     const int32_t *from = VS_DATA(const int32_t, task, 2), *to = VS_DATA(const int32_t, task, 3);
-    VS_FOR_POINTS (e, task, 2) inflow[to[e]] += share[from[e]];
+    vs_range edges = task_run(task, 2);
+#pragma GCC unroll 4
+    for (int64_t e = edges.lo; e < edges.hi; e++) inflow[to[e]] += share[from[e]];
     return 0;
 }
 
 static int update(vs_task *task) {
     double *rank = VS_DATA(double, task, 0), *inflow = VS_DATA(double, task, 1);
     double *share = VS_DATA(double, task, 2);
-    const int64_t *degree = VS_DATA(const int64_t, task, 3);
+    const int32_t *degree = VS_DATA(const int32_t, task, 3);
     double base = base_rank(VS_INPUT(rank_totals, task, 0), *VS_ARGS_OF(int64_t, task));
     rank_totals totals = {0};
     VS_FOR_POINTS (n, task, 0) {
@@ -52,37 +51,6 @@ double ranking_change(const ranking *r) {
     return vs_future_wait(r->totals, &totals, sizeof totals) == VS_OK ? totals.change : (double)NAN;
 }
 
-/* Counts each node's edges. Piece i's inner edges get the key 2i, and its outer ones 2i + 1. */
-static int survey(vs_task *task) {
-    int64_t *degree = VS_DATA(int64_t, task, 0);
-    int32_t *key = VS_DATA(int32_t, task, 1);
-    const int32_t *from = VS_DATA(const int32_t, task, 2), *to = VS_DATA(const int32_t, task, 3);
-    vs_range own = task_run(task, 0);
-    int32_t inner = 2 * (int32_t)vs_task_piece(task);
-    VS_FOR_POINTS (e, task, 1) {
-        degree[from[e]]++;
-        key[e] = inner + (to[e] < own.lo || to[e] >= own.hi);
-    }
-    return 0;
-}
-
-static void split_edges(ranking *r) {
-    const sparse *g = &r->graph;
-    vs_field *key = vs_field_create(g->entries, "key", VS_INT32);
-    VS_LAUNCH(g->runtime, survey, vs_read_write(r->degree, g->own), vs_write(key, g->stored),
-              vs_read(g->row, g->stored), vs_read(g->column, g->stored));
-    vs_partition *halves =
-        vs_regroup(g->stored, key, 2 * g->pieces, (vs_field *[]){g->row, g->column}, 2, NULL);
-
-    int64_t *even = example_allocate(g->pieces, sizeof *even);
-    for (int64_t piece = 0; piece < g->pieces; piece++) even[piece] = 2 * piece;
-    r->inner = vs_partition_pick(halves, even, g->pieces);
-    r->outer = vs_partition_difference(g->stored, r->inner);
-    free(even);
-    vs_partition_destroy(halves);
-    vs_field_destroy(key);
-}
-
 static int first_totals(vs_task *task) {
     VS_RESULT(rank_totals, task) = FIRST_TOTALS;
     return 0;
@@ -93,29 +61,13 @@ ranking ranking_create(sparse graph) {
     r.rank = vs_field_create(graph.rows, "rank", VS_DOUBLE);
     r.share = vs_field_create(graph.rows, "share", VS_DOUBLE);
     r.inflow = vs_field_create(graph.rows, "inflow", VS_DOUBLE);
-    r.degree = vs_field_create(graph.rows, "degree", VS_INT64);
-    split_edges(&r);
+    r.degree = vs_field_create(graph.rows, "degree", VS_INT32);
+    r.inner = arrange_edges(&graph, r.degree);
+    r.outer = vs_partition_difference(graph.stored, r.inner);
     r.ghost = vs_partition_image(graph.rows, graph.column, r.outer);
 
     r.totals = VS_LAUNCH(graph.runtime, first_totals,
                          vs_returns_sized(sizeof(rank_totals), VS_NO_OPERATOR));
     ranking_step(&r);
     return r;
-}
-
-static int draw_edges(vs_task *task) {
-    int32_t *from = VS_DATA(int32_t, task, 0), *to = VS_DATA(int32_t, task, 1);
-    random_graph shape = *VS_ARGS_OF(random_graph, task);
-    vs_range edges = task_run(task, 0);
-    for (int64_t e = edges.lo; e < edges.hi; e++) from[e] = (int32_t)(e / RANDOM_DEGREE);
-    for (int64_t e = edges.lo; e < edges.hi; e += RANDOM_DEGREE)
-        random_targets(shape, from[e], &to[e]);
-    return 0;
-}
-
-sparse generate_graph(vs_runtime *runtime, random_graph shape, int64_t pieces) {
-    sparse graph = sparse_regular(runtime, shape.nodes, RANDOM_DEGREE, pieces);
-    VS_LAUNCH(runtime, draw_edges, vs_write(graph.row, graph.stored),
-              vs_write(graph.column, graph.stored), VS_ARGS(shape));
-    return graph;
 }

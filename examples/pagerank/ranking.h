@@ -2,8 +2,7 @@
 #ifndef PAGERANK_RANKING_H
 #define PAGERANK_RANKING_H
 
-#include "common/sparse.h"
-#include "pagerank/kernels.h"
+#include "pagerank/edges.h"
 
 typedef struct ranking {
     sparse graph;
@@ -13,8 +12,6 @@ typedef struct ranking {
     vs_operator sum;
     vs_future *totals; /* the last step's rank_totals */
 } ranking;
-
-sparse generate_graph(vs_runtime *runtime, random_graph shape, int64_t pieces);
 
 /* Starts every node with an equal rank. */
 ranking ranking_create(sparse graph);

@@ -1,1 +1,2 @@
-apps_add(pagerank SOURCES cases.c pull.c ${EXAMPLES}/pagerank/ranking.c LIBRARIES deps::openmp)
+apps_add(pagerank SOURCES cases.c pull.c ${EXAMPLES}/pagerank/edges.c ${EXAMPLES}/pagerank/ranking.c
+  LIBRARIES deps::openmp)

@@ -43,6 +43,7 @@ struct vs_runtime {
     size_t doomed_bytes;
     vs_operators operators;
     VS_VECTOR(vs_farewell) farewells;
+    struct vs_recent_schedules *schedules; /* of wavefront loops */
 
     pthread_t starter;
     vs_runtime *next; /* in the list of those running */

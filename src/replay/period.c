@@ -1,6 +1,6 @@
 #include "replay/period.h"
 
-enum { ENTRIES_PER_STEP = 8, MOST_EMPTY_SEARCHES = 3, FREE_GUESSES = 3, MOST_WRONG_GUESSES = 12 };
+enum { MOST_EMPTY_SEARCHES = 3, FREE_GUESSES = 3, MOST_WRONG_GUESSES = 12 };
 
 /* `back` is 0 for the last launch. */
 static uint32_t recall(const vs_guesser *guesser, size_t back) {
@@ -33,8 +33,7 @@ static size_t search(vs_heap *heap, const vs_guesser *guesser) {
 }
 
 size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *shape) {
-    /* A search is paid for by the analysis done since the last. */
-    if (guesser->effort > guesser->history.count / ENTRIES_PER_STEP << guesser->empty_searches) {
+    if (guesser->effort > guesser->history.count << guesser->empty_searches) {
         size_t period = search(heap, guesser);
         guesser->effort = 0;
         guesser->empty_searches =

@@ -11,7 +11,7 @@ typedef struct vs_guesser {
     VS_VECTOR(uint32_t) history; /* a ring of each launch's shape and effect, hashed */
     uint64_t launches;
     size_t last_good;
-    uint64_t effort;                        /* steps analysed since the last search */
+    uint64_t effort; /* steps analysed since the last search, weighted, less steps replayed */
     unsigned empty_searches, wrong_guesses; /* in a row */
     uint64_t quiet_until;
 } vs_guesser;
@@ -23,6 +23,15 @@ static inline void vs__guesser_note(vs_heap *heap, vs_guesser *guesser, const vs
     else
         guesser->history.items[guesser->launches % VS_HISTORY] = entry;
     plan->shape->launched = ++guesser->launches;
+}
+
+/* A search for a better period is paid for by analysis, and is not needed while nearly all is
+ * replayed. */
+static inline void vs__guesser_charge(vs_guesser *guesser, const vs_plan *plan, bool replayed) {
+    enum { ANALYSIS_WEIGHT = 8 };
+    uint64_t steps = plan->steps.count + 1;
+    guesser->effort = replayed ? guesser->effort - VS_LEAST(guesser->effort, steps)
+                               : guesser->effort + ANALYSIS_WEIGHT * steps;
 }
 
 /* Whether the launch `period` before the next had this shape. */

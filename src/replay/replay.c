@@ -94,6 +94,7 @@ vs_future *vs__replay_submit(vs_replay *replay, uint64_t launch, const vs_values
     if (replay->at == 0)
         vs__window_prepare(heap_of(replay), window, 2 * vs__trace_steps(&replay->trace));
     vs__guesser_note(heap_of(replay), &replay->guesser, plan);
+    vs__guesser_charge(&replay->guesser, plan, true);
     vs_future *future = NULL;
     if (vs__exec_can_run_now(replay->exec, plan, values)) {
         vs__exec_run_now(replay->exec, plan, launch, values, true);
@@ -154,7 +155,7 @@ static bool buffers_keep_pace(const vs_replay *replay) {
 
 void vs__replay_record(vs_replay *replay, vs_plan *plan, uint64_t launch, uint64_t first) {
     vs__guesser_note(heap_of(replay), &replay->guesser, plan);
-    replay->guesser.effort += plan->steps.count + 1;
+    vs__guesser_charge(&replay->guesser, plan, false);
     if (replay->state != VS_RECORDING) return;
     keep_plan(replay, plan, first);
     if (replay->offset + plan->steps.count > MOST_STEPS ||

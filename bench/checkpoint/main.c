@@ -18,7 +18,7 @@ typedef struct file_case {
 
 static int count_up(vs_task *task) {
     double *values = VS_DATA(double, task, 0);
-    VS_FOR_POINTS(i, task, 0) values[i] = (double)i;
+    VS_FOR_POINTS (i, task, 0) values[i] = (double)i;
     return 0;
 }
 

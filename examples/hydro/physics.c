@@ -8,7 +8,8 @@ typedef struct zone_frame {
     const vec2 *at, *velocity;
     vec2 mean_velocity;
     geometry geometry;
-    double density, sound_speed, edge[MAX_CORNERS];
+    double density, sound_speed;
+    double edge[MAX_CORNERS], per_edge[MAX_CORNERS]; /* the sides' lengths, and one over them */
 } zone_frame;
 
 /* The viscous forces at a corner, along the side that arrives and the side that leaves. */
@@ -19,15 +20,15 @@ typedef struct corner_stress {
 static vec2 mean(const vec2 *values, int count) {
     vec2 sum = {0, 0};
     for (int k = 0; k < count; k++) sum += values[k];
-    return sum / count;
+    return sum * (1.0 / count);
 }
 
-bool measure_polygon(const polygon *shape, geometry *out) {
-    vec2 centre = mean(shape->at, shape->corners);
+static bool measure(const vec2 *at, int corners, geometry *out) {
+    vec2 centre = mean(at, corners);
     double area = 0, volume = 0;
     bool untangled = true;
-    for (int k = 0; k < shape->corners; k++) {
-        vec2 from = shape->at[k], to = shape->at[next_corner(k, shape->corners)];
+    for (int k = 0; k < corners; k++) {
+        vec2 from = at[k], to = at[next_corner(k, corners)];
         double side_area = cross(to - from, centre - from) / 2;
         double side_volume = side_area * (from[X] + to[X] + centre[X]) * (1.0 / 3);
         untangled &= side_volume > 0;
@@ -39,6 +40,13 @@ bool measure_polygon(const polygon *shape, geometry *out) {
     out->area = area;
     out->volume = volume;
     return untangled;
+}
+
+/* This and predict_zone get a copy of their loops for each usual number of corners. */
+__attribute__((flatten)) bool measure_polygon(const polygon *shape, geometry *out) {
+    return shape->corners == 4   ? measure(shape->at, 4, out)
+           : shape->corners == 6 ? measure(shape->at, 6, out)
+                                 : measure(shape->at, shape->corners, out);
 }
 
 /* Advances the pressure by half a cycle, and finds the sound speed on the way. */
@@ -62,9 +70,8 @@ static double viscosity(const gas_model *gas, const zone_frame *frame, const vec
                         const vec2 u[4], double area, double shorter_edge) {
     vec2 a = x[1] + x[2] - x[0] - x[3], b = x[2] + x[3] - x[0] - x[1];
     vec2 flow = u[0] + u[1] + u[2] + u[3];
-    double a_length = length(a), b_length = length(b);
-    bool along_a = fabs(dot(a, flow)) * b_length > fabs(dot(b, flow)) * a_length;
-    double aspect = along_a ? a_length / b_length : b_length / a_length;
+    double a_flow = dot(a, flow), b_flow = dot(b, flow), aa = dot(a, a), bb = dot(b, b);
+    double aspect = sqrt(a_flow * a_flow * bb > b_flow * b_flow * aa ? aa / bb : bb / aa);
     double width = smaller(sqrt(4 * area * aspect), 2 * shorter_edge);
 
     vec2 jump_a = u[1] + u[2] - u[0] - u[3], jump_b = u[2] + u[3] - u[0] - u[1];
@@ -87,15 +94,15 @@ static corner_stress viscous_stress(const gas_model *gas, const zone_frame *fram
     double growth = cross(u[2] - u[0], x[3] - x[1]) - cross(u[3] - u[1], x[2] - x[0]);
     if (growth >= 0) return none;
 
-    double arriving = frame->edge[last], leaving = frame->edge[k];
-    double shorter = smaller(arriving, leaving);
-    double cosine = shorter < 1e-12 ? 0 : 4 * dot(x[3] - x[0], x[1] - x[0]) / (arriving * leaving);
+    double shorter = smaller(frame->edge[last], frame->edge[k]);
+    double per_in = frame->per_edge[last], per_out = frame->per_edge[k];
+    double cosine = shorter < 1e-12 ? 0 : 4 * dot(x[3] - x[0], x[1] - x[0]) * per_in * per_out;
     double sine_squared = 1 - cosine * cosine;
     if (sine_squared < 1e-4) return none;
 
-    double weight = viscosity(gas, frame, x, u, area, shorter) * area / sine_squared;
-    vec2 in = (v[k] - v[last]) * (weight / arriving), out = (v[next] - v[k]) * (weight / leaving);
-    return (corner_stress){in + cosine * out, out + cosine * in};
+    vec2 in = (v[k] - v[last]) * per_in, out = (v[next] - v[k]) * per_out;
+    double weight = area / sine_squared * viscosity(gas, frame, x, u, area, shorter);
+    return (corner_stress){weight * (in + cosine * out), weight * (out + cosine * in)};
 }
 
 static double crossing_time(const gas_model *gas, const zone_frame *frame) {
@@ -104,9 +111,8 @@ static double crossing_time(const gas_model *gas, const zone_frame *frame) {
         int next = next_corner(k, frame->corners);
         vec2 side = frame->at[next] - frame->at[k];
         vec2 relative = frame->velocity[next] - frame->velocity[k];
-        vec2 both = (vec2){frame->geometry.side_area[k], dot(relative, side)} / frame->edge[k];
-        thinnest = smaller(thinnest, both[0]);
-        stretch = larger(stretch, fabs(both[1]));
+        thinnest = smaller(thinnest, frame->geometry.side_area[k] * frame->per_edge[k]);
+        stretch = larger(stretch, fabs(dot(relative, side)) * frame->per_edge[k]);
     }
     double viscous_speed =
         gas->linear_viscosity * frame->sound_speed + 2 * gas->square_viscosity * stretch;
@@ -125,7 +131,7 @@ static void find_forces(const gas_model *gas, const zone_frame *frame, const dou
     for (int k = 0; k < corners; k++) {
         int next = next_corner(k, corners);
         vec2 normal = turn_left(midpoint(frame->at[k], frame->at[next]) - frame->geometry.centre);
-        vec2 viscous = (stress[k].leaving + stress[next].arriving) / frame->edge[k];
+        vec2 viscous = (stress[k].leaving + stress[next].arriving) * frame->per_edge[k];
         double side_density = area_mass * mass_share[k] / frame->geometry.side_area[k];
         out->side_force[k] = viscous - out->pressure * normal;
         hourglass[k] = -stiffness * (side_density - frame->density) * normal;
@@ -139,22 +145,32 @@ static void find_forces(const gas_model *gas, const zone_frame *frame, const dou
     }
 }
 
-bool predict_zone(const gas_model *gas, zone_state zone, const polygon *shape, const vec2 *velocity,
-                  const double *mass_share, double dt, half_step *out) {
+static bool predict(const gas_model *gas, zone_state zone, int corners, const vec2 *at,
+                    const vec2 *velocity, const double *mass_share, double dt, half_step *out) {
     zone_frame frame;
-    if (!measure_polygon(shape, &frame.geometry)) return false;
-    frame.corners = shape->corners;
-    frame.at = shape->at;
+    if (!measure(at, corners, &frame.geometry)) return false;
+    frame.corners = corners;
+    frame.at = at;
     frame.velocity = velocity;
-    frame.mean_velocity = mean(velocity, frame.corners);
+    frame.mean_velocity = mean(velocity, corners);
     frame.density = density_of(zone.mass, frame.geometry.volume);
-    for (int k = 0; k < frame.corners; k++)
-        frame.edge[k] = length(frame.at[next_corner(k, frame.corners)] - frame.at[k]);
-
+    for (int k = 0; k < corners; k++) {
+        frame.edge[k] = length(at[next_corner(k, corners)] - at[k]);
+        frame.per_edge[k] = 1 / frame.edge[k];
+    }
     out->pressure = predict_pressure(gas, zone, &frame, dt);
     out->crossing_time = crossing_time(gas, &frame);
     find_forces(gas, &frame, mass_share, out);
     return true;
+}
+
+__attribute__((flatten)) bool predict_zone(const gas_model *gas, zone_state zone,
+                                           const polygon *shape, const vec2 *velocity,
+                                           const double *mass_share, double dt, half_step *out) {
+    const int corners = shape->corners;
+    if (corners == 4) return predict(gas, zone, 4, shape->at, velocity, mass_share, dt, out);
+    if (corners == 6) return predict(gas, zone, 6, shape->at, velocity, mass_share, dt, out);
+    return predict(gas, zone, corners, shape->at, velocity, mass_share, dt, out);
 }
 
 void move_point(point_state *point, point_load load, double dt) {

@@ -10,6 +10,7 @@
 typedef struct cholesky {
     vs_runtime *runtime;
     tiling shape;
+    vs_region *root;
     vs_field *values;
     vs_partition *tiles;
 } cholesky;
@@ -19,14 +20,11 @@ cholesky cholesky_create(vs_runtime *runtime, tiling shape);
 /* Sets the tiles to A. */
 void cholesky_fill(const cholesky *matrix);
 
-/* Turns a column of tiles into L's. Columns are taken from left to right. */
-void cholesky_factor_column(const cholesky *matrix, int64_t column);
+/* Turns the panel that starts at column `first` into L's, and returns where the next one starts. */
+int64_t cholesky_factor_panel(const cholesky *matrix, int64_t first);
 
 /* `count` consecutive pieces of a partition. */
 vs_partition *pick_run(vs_partition *source, int64_t first, int64_t count);
-
-/* A column's tiles, from a row down. */
-vs_partition *pick_column(const cholesky *matrix, int64_t row, int64_t column);
 
 /* The tile that is a task's use. */
 double *tile_of(vs_task *task, int use, int64_t size);

@@ -5,7 +5,12 @@
 #include <cblas.h>
 #include <lapacke.h>
 
-enum { SEED = 4 };
+enum { SEED = 4, PANEL_ENTRIES = 256 };
+
+int64_t panel_end(tiling shape, int64_t first) {
+    int64_t end = first + (PANEL_ENTRIES + shape.size - 1) / shape.size;
+    return end < shape.tiles ? end : shape.tiles;
+}
 
 void tile_kernels_start(void) { openblas_set_num_threads(1); }
 
@@ -16,7 +21,10 @@ double matrix_entry_at(tiling shape, int64_t i, int64_t j) {
 }
 
 /* Above the diagonal it leaves zeros, which no kernel touches, so the tiles end up as L's. */
-void tile_make(tiling shape, int64_t row, int64_t column, double *tile) {
+void tile_make(tiling shape, int64_t number, double *tile) {
+    int64_t row = 0;
+    while (tile_number(row + 1, 0) <= number) row++;
+    int64_t column = number - tile_number(row, 0);
     for (int64_t j = column * shape.size; j < (column + 1) * shape.size; j++)
         for (int64_t i = row * shape.size; i < (row + 1) * shape.size; i++)
             *tile++ = i >= j ? matrix_entry_at(shape, i, j) : 0;

@@ -28,12 +28,12 @@ int main(int argc, char **argv) {
     int64_t order = shape.tiles * shape.size;
     example_print(runtime, "order %" PRId64 " in %" PRId64 " x %" PRId64 " tiles\n", order,
                   shape.tiles, shape.tiles);
-    for (int64_t column = 0; column < shape.tiles; column++) {
-        cholesky_factor_column(&matrix, column);
-        double done = (double)(column + 1) / (double)shape.tiles;
-        meter_step(&meter, done * done * (3 - 2 * done)); /* the middle columns cost the most */
+    for (int64_t column = 0; column < shape.tiles;) {
+        column = cholesky_factor_panel(&matrix, column);
+        double done = (double)column / (double)shape.tiles;
+        meter_step(&meter, done * done * (3 - 2 * done)); /* the middle panels cost the most */
     }
-    meter_end(&meter, pow((double)order, 3) / 3 / (double)shape.tiles, "flop");
+    meter_end(&meter, pow((double)order, 3) / 3 / (double)meter.steps, "flop");
 
     double residual = cholesky_residual(&matrix);
     double allowed = MARGIN * DBL_EPSILON * sqrt((double)order);

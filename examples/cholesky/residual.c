@@ -11,24 +11,24 @@ static double x_at(int64_t i) {
     return random_unit(&stream) - 0.5;
 }
 
-static int64_t start_of(vs_task *task, int use) { return vs_task_bounds(task, use).lo[0]; }
+typedef struct tile_row {
+    int64_t size, top;
+} tile_row;
 
-/* y += tile' x, in a column whose tiles are the launch's pieces. */
+/* y += tile' x */
 static int multiply_transposed(vs_task *task) {
-    int64_t size = VS_ARGS_OF(tiling, task)->size;
-    const double *tile = tile_of(task, 0, size);
+    tile_row row = *VS_ARGS_OF(tile_row, task);
+    const double *tile = tile_of(task, 0, row.size);
     double *y = VS_DATA(double, task, 1);
-    int64_t left = start_of(task, 1), top = left + vs_task_piece(task) * size;
-    for (int64_t i = 0; i < size; i++) {
-        double x = x_at(top + i);
-        for (int64_t j = 0; j < size; j++) y[left + j] += tile[j * size + i] * x;
+    VS_FOR_POINTS (j, task, 1) {
+        for (int64_t i = row.top; i < row.top + row.size; i++) y[j] += *tile++ * x_at(i);
     }
     return 0;
 }
 
 /* z += tile y */
 static int multiply(vs_task *task) {
-    const double *tile = tile_of(task, 0, VS_ARGS_OF(tiling, task)->size);
+    const double *tile = tile_of(task, 0, VS_ARGS_OF(tile_row, task)->size);
     const double *y = VS_DATA(const double, task, 1);
     double *z = VS_DATA(double, task, 2);
     VS_FOR_POINTS (j, task, 1) {
@@ -73,17 +73,20 @@ double cholesky_residual(const cholesky *matrix) {
     vs_field *y = vs_field_create(rows, "y", VS_DOUBLE), *z = vs_field_create(rows, "z", VS_DOUBLE);
     vs_partition *blocks = vs_partition_equal(rows, shape.tiles);
 
-    for (int64_t column = 0; column < shape.tiles; column++) {
-        vs_partition *tiles = pick_column(matrix, column, column);
-        vs_partition *beside = pick_run(blocks, column, shape.tiles - column);
-        VS_LAUNCH(runtime, multiply_transposed, vs_read(matrix->values, tiles),
-                  vs_reduce(y, vs_piece(blocks, column), VS_SUM), VS_ARGS(shape));
-        VS_LAUNCH(runtime, multiply, vs_read(matrix->values, tiles),
-                  vs_read(y, vs_piece(blocks, column)), vs_reduce(z, beside, VS_SUM),
-                  VS_ARGS(shape));
-        vs_partition_destroy(tiles);
-        vs_partition_destroy(beside);
-    }
+    for (int pass = 0; pass < 2; pass++)
+        for (int64_t row = 0; row < shape.tiles; row++) {
+            tile_row at = {shape.size, row * shape.size};
+            vs_partition *tiles = pick_run(matrix->tiles, tile_number(row, 0), row + 1);
+            vs_partition *above = pick_run(blocks, 0, row + 1);
+            if (pass == 0)
+                VS_LAUNCH(runtime, multiply_transposed, vs_read(matrix->values, tiles),
+                          vs_reduce(y, above, VS_SUM), VS_ARGS(at));
+            else
+                VS_LAUNCH(runtime, multiply, vs_read(matrix->values, tiles), vs_read(y, above),
+                          vs_reduce(z, vs_piece(blocks, row), VS_SUM), VS_ARGS(at));
+            vs_partition_destroy(tiles);
+            vs_partition_destroy(above);
+        }
     double exact = norm_from(VS_LAUNCH(runtime, subtract_exact, vs_read_write(z, blocks),
                                        VS_ARGS(shape), vs_returns(VS_DOUBLE, VS_SUM)));
     double error = norm_from(

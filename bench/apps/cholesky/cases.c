@@ -4,6 +4,8 @@
 #include "cholesky/cholesky.h"
 #include "peers.h"
 
+#include <stdlib.h>
+
 enum { ORDER = 4096 };
 
 /* Or OpenBLAS would start threads, which spin for a while. */
@@ -19,10 +21,68 @@ static void fill(void *state) {
 
 static void factor(void *state) {
     const cholesky *matrix = state;
-    for (int64_t column = 0; column < matrix->shape.tiles; column++)
-        cholesky_factor_column(matrix, column);
+    for (int64_t first = 0; first < matrix->shape.tiles;)
+        first = cholesky_factor_panel(matrix, first);
     apps_wait(matrix->runtime);
 }
+
+/* ---- The same with tasks as coarse as the hand-scheduled loops': a row of a panel ---- */
+
+typedef struct panel_of {
+    tiling shape;
+    vs_range columns;
+} panel_of;
+
+static plain_matrix matrix_of(vs_task *task, int use, tiling shape) {
+    size_t bytes = (size_t)(shape.size * shape.size) * sizeof(double);
+    return (plain_matrix){shape, vs_task_data(task, use, VS_BYTES, bytes)};
+}
+
+static int finish_own_rows(vs_task *task) {
+    panel_of panel = *VS_ARGS_OF(panel_of, task);
+    plain_matrix own = matrix_of(task, 0, panel.shape);
+    for (int64_t row = panel.columns.lo; row < panel.columns.hi; row++)
+        run_row(&own, &own, row, panel.columns, (vs_range){0, panel.columns.hi});
+    return 0;
+}
+
+static int finish_row_below(vs_task *task) {
+    panel_of panel = *VS_ARGS_OF(panel_of, task);
+    plain_matrix row = matrix_of(task, 0, panel.shape), own = matrix_of(task, 1, panel.shape);
+    run_row(&row, &own, panel.columns.hi + vs_task_piece(task), panel.columns,
+            (vs_range){0, panel.columns.hi});
+    return 0;
+}
+
+static vs_box box_of_rows(int64_t lo, int64_t hi) {
+    return vs_box1(tile_number(lo, 0), tile_number(hi, 0));
+}
+
+static void factor_by_rows(void *state) {
+    const cholesky *matrix = state;
+    int64_t tiles = matrix->shape.tiles;
+    vs_box *rows = bench_allocate((size_t)tiles, sizeof *rows);
+    for (int64_t row = 0; row < tiles; row++) rows[row] = box_of_rows(row, row + 1);
+    vs_partition *all = vs_partition_boxes(matrix->root, rows, tiles);
+    free(rows);
+
+    for (int64_t first = 0, end; first < tiles; first = end) {
+        end = panel_end(matrix->shape, first);
+        panel_of panel = {matrix->shape, {first, end}};
+        vs_region *own = vs_region_box(matrix->root, box_of_rows(first, end));
+        vs_partition *below = pick_run(all, end, tiles - end);
+        VS_LAUNCH(matrix->runtime, finish_own_rows, vs_read_write(matrix->values, own),
+                  VS_ARGS(panel));
+        VS_LAUNCH(matrix->runtime, finish_row_below, vs_read_write(matrix->values, below),
+                  vs_read(matrix->values, own), VS_ARGS(panel));
+        vs_region_destroy(own);
+        vs_partition_destroy(below);
+    }
+    vs_partition_destroy(all);
+    apps_wait(matrix->runtime);
+}
+
+/* ---- Cases ---- */
 
 static int fingerprint(vs_task *task) {
     tiling shape = *VS_ARGS_OF(tiling, task);
@@ -31,11 +91,10 @@ static int fingerprint(vs_task *task) {
     return 0;
 }
 
-static void measure_viewshed(const void *context) {
-    const cholesky_case *chosen = context;
+static void measure(const cholesky_case *chosen, void (*factorise)(void *)) {
     vs_runtime *runtime = apps_start(APPS_THREADS);
     cholesky matrix = cholesky_create(runtime, chosen->shape);
-    time_factorisations(chosen->samples, fill, factor, &matrix);
+    time_factorisations(chosen->samples, fill, factorise, &matrix);
     uint64_t sum = 0;
     vs_future_wait(VS_LAUNCH(runtime, fingerprint, vs_read(matrix.values, matrix.tiles),
                              VS_ARGS(matrix.shape), vs_returns(VS_UINT64, VS_SUM)),
@@ -44,11 +103,15 @@ static void measure_viewshed(const void *context) {
     apps_stop(runtime);
 }
 
+static void measure_viewshed(const void *context) { measure(context, factor); }
+static void measure_viewshed_rows(const void *context) { measure(context, factor_by_rows); }
+
 static void add_case(const char *name, int64_t order, int64_t size, bool full_only) {
     cholesky_case chosen = {{order / size, size}, bench_quick() ? 1 : 3};
     bench_entry entry = apps_entry(name, &chosen, sizeof chosen, full_only);
     apps_add_system(entry, "viewshed", measure_viewshed, SERIAL_BLAS);
     apps_add_system(entry, "openmp", measure_cholesky_openmp_tasks, SERIAL_BLAS APPS_OPENMP);
+    apps_add_system(entry, "viewshed-rows", measure_viewshed_rows, SERIAL_BLAS);
     apps_add_system(entry, "openmp-loops", measure_cholesky_openmp_loops, SERIAL_BLAS APPS_OPENMP);
 #ifdef HAVE_STARPU
     apps_add_system(entry, "starpu", measure_cholesky_starpu, SERIAL_BLAS STARPU_ON_CPUS);

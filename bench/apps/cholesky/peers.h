@@ -33,7 +33,7 @@ void plain_finish(plain_matrix *matrix);
 
 /* What column `from` does to a tile: an update, or if the tile is in it, the last touch. */
 typedef struct tile_task {
-    int32_t row, column, from;
+    int64_t row, column, from;
 } tile_task;
 
 /* The numbers of the tile that a task changes, and of the `count` tiles that it reads. */
@@ -42,8 +42,13 @@ typedef struct task_tiles {
     int count;
 } task_tiles;
 
-task_tiles tiles_of_task(tiling shape, tile_task task);
+task_tiles tiles_of_task(tile_task task);
 void run_tile_task(const plain_matrix *matrix, tile_task task);
+
+/* All that the columns `from` do to a row's tiles in a panel's `columns`. The tiles of the panel's
+ * own rows are read from `panel`. */
+void run_row(const plain_matrix *rows, const plain_matrix *panel, int64_t row, vs_range columns,
+             vs_range from);
 
 /* Visits every task in an order that is right if they run one after another. */
 void each_tile_task(tiling shape, void (*visit)(void *state, tile_task task), void *state);

@@ -28,9 +28,8 @@ plain_matrix plain_allocate(tiling shape) {
 
 void plain_fill(void *matrix) {
     tiling shape = ((const plain_matrix *)matrix)->shape;
-    for (int64_t column = 0; column < shape.tiles; column++)
-        for (int64_t row = column; row < shape.tiles; row++)
-            tile_make(shape, row, column, plain_tile(matrix, tile_number(shape, row, column)));
+    for (int64_t number = 0; number < tile_count(shape); number++)
+        tile_make(shape, number, plain_tile(matrix, number));
 }
 
 void plain_finish(plain_matrix *matrix) {
@@ -41,20 +40,19 @@ void plain_finish(plain_matrix *matrix) {
     free(matrix->values);
 }
 
-task_tiles tiles_of_task(tiling shape, tile_task task) {
-    return (task_tiles){
-        tile_number(shape, task.row, task.column),
-        {tile_number(shape, task.column, task.from), tile_number(shape, task.row, task.from)},
-        (task.from < task.column) + (task.row > task.column)};
+task_tiles tiles_of_task(tile_task task) {
+    return (task_tiles){tile_number(task.row, task.column),
+                        {tile_number(task.column, task.from), tile_number(task.row, task.from)},
+                        (task.from < task.column) + (task.row > task.column)};
 }
 
-void run_tile_task(const plain_matrix *matrix, tile_task task) {
-    task_tiles tiles = tiles_of_task(matrix->shape, task);
-    int size = (int)matrix->shape.size;
-    double *tile = plain_tile(matrix, tiles.changed);
-    const double *above = plain_tile(matrix, tiles.read[0]);
+static void run_between(const plain_matrix *rows, const plain_matrix *panel, tile_task task) {
+    task_tiles tiles = tiles_of_task(task);
+    int size = (int)rows->shape.size;
+    double *tile = plain_tile(rows, tiles.changed);
+    const double *above = plain_tile(panel, tiles.read[0]);
     if (tiles.count == 2)
-        tile_update(size, tile, plain_tile(matrix, tiles.read[1]), above);
+        tile_update(size, tile, plain_tile(rows, tiles.read[1]), above);
     else if (task.from < task.column)
         tile_update_diagonal(size, tile, above);
     else if (task.row > task.column)
@@ -63,9 +61,25 @@ void run_tile_task(const plain_matrix *matrix, tile_task task) {
         bench_fail("the matrix is not positive definite");
 }
 
+void run_tile_task(const plain_matrix *matrix, tile_task task) {
+    run_between(matrix, matrix, task);
+}
+
+void run_row(const plain_matrix *rows, const plain_matrix *panel, int64_t row, vs_range columns,
+             vs_range from) {
+    for (int64_t column = columns.lo; column < columns.hi && column <= row; column++)
+        for (int64_t k = from.lo; k < from.hi && k <= column; k++)
+            run_between(rows, panel, (tile_task){row, column, k});
+}
+
 void each_tile_task(tiling shape, void (*visit)(void *state, tile_task task), void *state) {
-    for (int32_t column = 0; column < shape.tiles; column++)
-        for (int32_t from = 0; from <= column; from++)
-            for (int32_t row = column; row < shape.tiles; row++)
-                visit(state, (tile_task){row, column, from});
+    for (int64_t first = 0, end; first < shape.tiles; first = end) {
+        end = panel_end(shape, first);
+        for (int64_t from = 0; from < end; from++) {
+            int64_t start = from > first ? from : first;
+            for (int64_t row = start; row < shape.tiles; row++)
+                for (int64_t column = start; column < end && column <= row; column++)
+                    visit(state, (tile_task){row, column, from});
+        }
+    }
 }

@@ -4,7 +4,7 @@
 
 static void spawn(void *state, tile_task task) {
     const plain_matrix *matrix = state;
-    task_tiles tiles = tiles_of_task(matrix->shape, task);
+    task_tiles tiles = tiles_of_task(task);
     double *changed = plain_tile(matrix, tiles.changed);
     const double *above = plain_tile(matrix, tiles.read[0]);
     const double *left = plain_tile(matrix, tiles.read[1]);
@@ -29,21 +29,24 @@ static void factor_with_tasks(void *state) {
     each_tile_task(matrix->shape, spawn, state);
 }
 
-/* ---- Scheduled by hand: a thread takes a tile through all its updates, while it is in cache ----
- */
+/* ---- Scheduled by hand: a thread takes a row of a panel through all its kernels ---- */
 
 static void factor_with_loops(void *state) {
     const plain_matrix *matrix = state;
-    int32_t tiles = (int32_t)matrix->shape.tiles;
 #pragma omp parallel
-    for (int32_t column = 0; column < tiles; column++) {
+    for (vs_range panel = {0, 0}; panel.hi < matrix->shape.tiles;) {
+        panel = (vs_range){panel.hi, panel_end(matrix->shape, panel.hi)};
+        /* The panel's own rows come first, and the others need them only for their last kernels. */
 #pragma omp for schedule(dynamic)
-        for (int32_t row = column; row < tiles; row++)
-            for (int32_t from = 0; from < column + (row == column); from++)
-                run_tile_task(matrix, (tile_task){row, column, from});
-#pragma omp for schedule(dynamic)
-        for (int32_t row = column + 1; row < tiles; row++)
-            run_tile_task(matrix, (tile_task){row, column, column});
+        for (int64_t row = panel.hi - 1; row < matrix->shape.tiles; row++)
+            if (row < panel.hi)
+                for (int64_t own = panel.lo; own < panel.hi; own++)
+                    run_row(matrix, matrix, own, panel, (vs_range){0, panel.hi});
+            else
+                run_row(matrix, matrix, row, panel, (vs_range){0, panel.lo});
+#pragma omp for
+        for (int64_t row = panel.hi; row < matrix->shape.tiles; row++)
+            run_row(matrix, matrix, row, panel, panel);
     }
 }
 

@@ -30,7 +30,7 @@ static struct starpu_codelet codelets[] = {
 
 static void submit(void *state, tile_task work) {
     handled_matrix *matrix = state;
-    task_tiles tiles = tiles_of_task(matrix->plain.shape, work);
+    task_tiles tiles = tiles_of_task(work);
     *matrix->next_job = (tile_job){&matrix->plain, work};
     struct starpu_task *task = starpu_task_create();
     task->cl = &codelets[tiles.count];

@@ -1,7 +1,3 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
-
 viewshed_add_test(exhaustion SOURCES exhaustion.c scarcity.c LIBRARIES tests_common)
 foreach(function malloc calloc realloc aligned_alloc posix_memalign free mmap munmap pthread_create
     pthread_join)

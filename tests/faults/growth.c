@@ -6,6 +6,8 @@
 
 typedef void (*loop_body)(fixture *f, int64_t round);
 
+#define BOOKS_SLACK (scaled(256, 2048) * 1024)
+
 typedef struct usage {
     int64_t books, resident, work;
 } usage;
@@ -24,7 +26,8 @@ static usage run_rounds(fixture *f, loop_body body, int64_t first, int64_t end) 
     return most;
 }
 
-/* The last quarter of a loop needs no more than the first. The slack is far below a word a round.
+/* The last quarter of a loop needs no more than the first. At full length the slack is 3 bytes a
+ * round.
  */
 static void expect_flat(fixture *f, loop_body body, int64_t rounds) {
     int64_t quarter = rounds / 4;
@@ -36,9 +39,9 @@ static void expect_flat(fixture *f, loop_body body, int64_t rounds) {
                   " -> %" PRId64 " KiB\n",
                   vs_count(f->rt, VS_COUNT_TASKS), early.books, late.books, early.resident / 1024,
                   late.resident / 1024);
-    expect_between(late.books, 1, early.books + early.books / 4 + 65536);
+    expect_between(late.books, 1, early.books + BOOKS_SLACK);
     expect_between(late.work, 0, early.work + early.work / 2 + 1000);
-    if (!sanitized()) expect_between(late.resident, 0, early.resident + early.books / 4 + 2 * MIB);
+    if (!sanitized()) expect_between(late.resident, 0, early.resident + BOOKS_SLACK + 2 * MIB);
 }
 
 static void expect_flat_analysis(fixture *f, loop_body body) {

@@ -1,7 +1,3 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 viewshed_add_test(model SOURCES ${sources} LIBRARIES tests_common RANKS 1 2 3 4)
 viewshed_add_run(model-even-points COMMAND test_model "even_points*" RANKS 5)

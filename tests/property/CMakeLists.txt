@@ -1,7 +1,3 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 viewshed_add_test_program(property SOURCES ${sources})
 viewshed_add_run(property COMMAND test_property --count 100)

@@ -184,6 +184,7 @@ static void make_within(world *world, dice *dice, region *parent) {
     say(world, " from %s", source->entry.name);
     for (int i = 0; i < made->count; i++) copy_flags(&made->pieces[i], &source->pieces[i].points);
     inherit_places(made, source);
+    made->derived = true;
     finish_partition(world, dice, made, vs_partition_within(parent->handle, source->handle));
 }
 
@@ -242,7 +243,7 @@ static void make_combined(world *world, dice *dice, const partition *a) {
     for (int i = 0; i < made->count; i++)
         made->pieces[i].points = set_combine(how, &a->pieces[i].points, &b->pieces[i].points);
     inherit_places(made, a);
-    made->derived |= b->derived;
+    made->derived = true;
     finish_partition(world, dice, made, calls[how](a->handle, b->handle));
 }
 

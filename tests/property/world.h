@@ -66,7 +66,7 @@ struct partition {
     region *pieces;
     int count;
     bool disjoint, complete;
-    bool derived; /* from data, directly or not: children may not use it */
+    bool derived; /* from data or by set algebra, directly or not: children may not use it */
 };
 
 /* A region or a partition; the other is NULL. */

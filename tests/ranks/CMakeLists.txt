@@ -1,4 +1,4 @@
-if(NOT TARGET viewshed OR NOT VIEWSHED_ON_RANKS)
+if(NOT VIEWSHED_ON_RANKS)
   return()
 endif()
 

@@ -69,6 +69,31 @@ static void parts_load_alone(void **state) {
     sample_stop(&s, VS_OK, "");
 }
 
+static void a_checkpoint_may_hold_no_values(void **state) {
+    (void)state;
+    sample s = sample_start((field_plan[]){{"empty", VS_DOUBLE, 8, {1, {3}, {3}}}, {0}});
+    for (int count = 0; count <= 1; count++) {
+        vs_save(s.runtime, path, s.fields, count, NULL, 0);
+        assert_int_equal(vs_load(s.runtime, path, s.fields, count, NULL, 0), VS_OK);
+    }
+    sample_load(&s, path, &(int64_t){0});
+    sample_stop(&s, VS_ERROR_FILE, "it has no blob");
+}
+
+/* Every row is spread over all ranks, so most of a rank's share has to come from the others. */
+static void no_rank_is_sent_more_than_its_share(void **state) {
+    (void)state;
+    enum { ROWS = 6, ROW_BYTES = 1 << 20 };
+    sample s = sample_start((field_plan[]){{"a", VS_INT8, 1, {2, {0}, {ROWS, ROW_BYTES}}}, {0}});
+    const int ranks = vs_ranks(s.runtime);
+    sample_set(&s, 1, ranks);
+    sample_save(&s, path, 1);
+    vs_wait(s.runtime);
+    int64_t received = vs_count(s.runtime, VS_COUNT_BYTES_RECEIVED);
+    sample_stop(&s, VS_OK, "");
+    assert_in_range(received, ranks > 1, (ROWS + ranks - 1) / ranks * ROW_BYTES);
+}
+
 static void a_thousand_fields_fit(void **state) {
     (void)state;
     enum { COUNT = 1000 };
@@ -224,6 +249,8 @@ int main(void) {
         cmocka_unit_test(the_fixture_of_version_1_loads),
         cmocka_unit_test(a_load_comes_between_earlier_and_later_tasks),
         cmocka_unit_test(parts_load_alone),
+        cmocka_unit_test(a_checkpoint_may_hold_no_values),
+        cmocka_unit_test(no_rank_is_sent_more_than_its_share),
         cmocka_unit_test(a_thousand_fields_fit),
         cmocka_unit_test(a_mismatch_is_refused),
         cmocka_unit_test(a_bad_file_is_refused),

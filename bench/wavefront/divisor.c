@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    HEAVY_ROUNDS = 64, /* about 50 ns an index */
+    HEAVY_ROUNDS = 50, /* about 50 ns an index */
     BUDGET_US = 150000,
     OPENMP_THIN_WORK = 8192, /* a level with fewer rounds than this is not worth a barrier */
 };

@@ -8,6 +8,8 @@
 
 #include "geometry/set.h"
 
+#include <math.h>
+
 typedef struct vs_agenda {
     vs_geometry *geometry;
     int dims;
@@ -35,10 +37,8 @@ void vs__agenda_set_grain(vs_agenda *agenda, int64_t grain, int64_t work, int64_
 
 bool vs__level_is_thin(const vs_agenda *agenda, int64_t size, int64_t blocks);
 
-/* How many chunks keep the workers busy. */
-static inline int64_t vs__usual_chunks(const vs_agenda *agenda) {
-    return agenda->workers == 1 ? 1 : 4 * agenda->workers;
-}
+/* How many chunks to cut a wide level into, if it can be cut anywhere. */
+int64_t vs__usual_chunks(const vs_agenda *agenda, int64_t size);
 
 /* A level of `size` indices is `blocks` blocks, none of which needs another. A block is runs, to
  * be run in order, and is never split. */
@@ -76,6 +76,8 @@ static inline const vs_range *vs__agenda_run(const vs_agenda *agenda, int64_t ru
 }
 
 static inline int64_t vs__length(vs_range range) { return range.hi - range.lo; }
+
+static inline int64_t vs__square_root(int64_t value) { return (int64_t)sqrt((double)value); }
 
 /* total * part / parts, without overflow. */
 static inline int64_t vs__portion(int64_t total, int64_t part, int64_t parts) {

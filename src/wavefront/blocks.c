@@ -209,7 +209,8 @@ static bool points_forward(const vs_graph *graph) {
 
 static void add_level(vs_agenda *agenda, const blocks *cut, vs_range places) {
     const int64_t first = agenda->range[0].lo;
-    vs__level_begin(agenda, level_size(cut, places), vs__length(places), vs__usual_chunks(agenda));
+    const int64_t size = level_size(cut, places);
+    vs__level_begin(agenda, size, vs__length(places), vs__usual_chunks(agenda, size));
     for (int64_t place = places.lo; place < places.hi; place++) {
         const vs_range block = block_at(cut, place);
         vs__block_begin(agenda, vs__length(block));

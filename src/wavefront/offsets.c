@@ -2,14 +2,14 @@
  * are cut into a grid of tiles, and a level is a diagonal of the grid. */
 #include "wavefront/schedule.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
-    TASK_WORK = 1 << 15,
+    TASK_WORK = 1 << 14,
     MAX_LEVELS = 1 << 19, /* that are launched apart; it keeps the agenda of a vast range small */
     MAX_TILES = 1 << 16,
-    OBLONG = 8,       /* rows of tiles to a column, so that few diagonals are short */
+    TILES_A_ROOT = 20, /* times the square root of the number of grains */
+    OBLONG = 2,       /* rows of tiles to a column, so that few diagonals are short */
     LONG_ENOUGH = 64, /* an axis of this length is as good to cut as any */
 };
 
@@ -80,8 +80,6 @@ static grid choose_axes(const vs_schedule *schedule) {
     return best;
 }
 
-static int64_t square_root(int64_t value) { return (int64_t)sqrt((double)value); }
-
 /* More tiles cost more tasks and fewer leave workers idle at the barriers, so the best number goes
  * as the square root of the work. An even number of columns keeps diagonals even. False if the
  * range gives no two tiles that could run at once. */
@@ -89,11 +87,11 @@ static bool choose_counts(const vs_agenda *agenda, grid *grid) {
     const int64_t height = vs__length(agenda->range[grid->down]);
     const int64_t width = vs__length(agenda->range[grid->across]);
     const int64_t grains = agenda->size / agenda->grain;
-    const int64_t tiles = VS_LEAST(VS_LEAST(grains, OBLONG * square_root(grains)), MAX_TILES);
+    const int64_t tiles = VS_LEAST(VS_LEAST(grains, TILES_A_ROOT * vs__square_root(grains)), MAX_TILES);
     const bool cuts_runs = grid->across == agenda->dims - 1;
-    const int64_t narrowest = cuts_runs ? square_root(agenda->grain) * (grid->skew ? 4 : 1) : 1;
+    const int64_t narrowest = cuts_runs ? vs__square_root(agenda->grain) * (grid->skew ? 5 : 3) : 1;
 
-    grid->columns = VS_MOST(square_root(tiles / OBLONG) + 1, tiles / height);
+    grid->columns = VS_MOST(vs__square_root(tiles / OBLONG) + 1, tiles / height);
     grid->columns = VS_LEAST(VS_MOST(grid->columns, 2), width / narrowest) / 2 * 2;
     if (agenda->all_thin || grid->columns == 0) return false;
     grid->rows = VS_LEAST(tiles / grid->columns, height);

@@ -5,6 +5,7 @@
 
 /* Ranks may have different numbers of workers, but must cut alike. */
 enum { ASSUMED_WORKERS_A_RANK = 4, CHECKED_WORKERS = 2 };
+enum { MOST_REACHED_A_LAUNCH = 32 };
 
 static void start_agenda(vs_agenda *agenda, vs_forest *forest, vs_box range) {
     *agenda = (vs_agenda){.geometry = &forest->geometry, .dims = range.dims, .size = 1};
@@ -65,7 +66,6 @@ static void note_schedule(vs_call *call, const vs_schedule *schedule) {
 
 vs_schedule *vs__schedule_create(vs_call *call, vs_region *root, vs_box range,
                                  const vs_loop_shape *shape) {
-    vs__shape_check(call, root, range, shape);
     vs_schedule *schedule = vs__allocate(call->forest->heap, sizeof *schedule);
     *schedule = (vs_schedule){.forest = call->forest,
                               .references = 1,
@@ -85,20 +85,28 @@ static void release_sets(vs_heap *heap, vs_sets *sets) {
     VS_DISCARD(heap, *sets);
 }
 
-static void release_reached(vs_heap *heap, vs_reached *list) {
-    for (vs_reached *next; list; list = next) {
-        next = list->next;
-        if (list->where.partition) list->where.partition->destroyed = true;
-        vs__partition_release(list->where.partition);
-        vs__region_release(list->where.region);
-        VS_DELETE(heap, list);
+static void forget_reached(vs_schedule *schedule) {
+    VS_EACH (vs_reached *, list, schedule->reached) {
+        for (vs_reached *first; (first = *list);) {
+            *list = first->next;
+            if (first->where.partition) first->where.partition->destroyed = true;
+            vs__partition_release(first->where.partition);
+            vs__region_release(first->where.region);
+            VS_DELETE(schedule->forest->heap, first);
+        }
     }
+    schedule->reached_count = 0;
+}
+
+void vs__schedule_tidy(vs_schedule *schedule) {
+    if (schedule->reached_count > MOST_REACHED_A_LAUNCH * schedule->reached.count)
+        forget_reached(schedule);
 }
 
 void vs__schedule_release(vs_schedule *schedule) {
     if (--schedule->references > 0) return;
     vs_heap *heap = schedule->forest->heap;
-    VS_EACH (vs_reached *, list, schedule->reached) release_reached(heap, *list);
+    forget_reached(schedule);
     VS_DISCARD(heap, schedule->reached);
     release_sets(heap, &schedule->sources);
     release_sets(heap, &schedule->entries);
@@ -159,12 +167,14 @@ vs_where vs__schedule_where(vs_schedule *schedule, int64_t launch, vs_loop_reach
     vs_reached *made = VS_NEW(schedule->forest->heap, vs_reached);
     *made = (vs_reached){*list, reach, root, where};
     *list = made;
+    schedule->reached_count++;
     return where;
 }
 
 vs_schedule *vs_schedule_create(vs_region *root, vs_box range, vs_loop_shape shape) {
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF(root), VS_MAKES, NULL);
+    vs__shape_check(&call, root, range, &shape);
     vs_schedule *schedule = vs__schedule_create(&call, root, range, &shape);
     return vs__leave(&call), schedule;
 }

@@ -27,6 +27,7 @@ struct vs_schedule {
     vs_agenda agenda;
     vs_sets sources, entries;        /* of each chunk, if the shape was inspected */
     VS_VECTOR(vs_reached *) reached; /* a list for each launch, made as sweeps ask */
+    size_t reached_count;
 };
 
 /* Refuses a range or shape that is malformed or can have no levels. */
@@ -51,12 +52,22 @@ static inline const int64_t *vs__shape_numbers(const vs_loop_shape *shape) {
     return shape->kind <= VS_SHAPE_HEAP ? &shape->divisor : shape->numbers;
 }
 
-/* Returns one reference. */
+/* Both take a checked shape, and return one reference. The second may find a recent schedule. */
 vs_schedule *vs__schedule_create(vs_call *call, vs_region *root, vs_box range,
                                  const vs_loop_shape *shape);
+vs_schedule *vs__schedule_recall(vs_call *call, vs_region *root, vs_box range,
+                                 const vs_loop_shape *shape);
+
+static inline vs_schedule *vs__schedule_retain(vs_schedule *schedule) {
+    schedule->references++;
+    return schedule;
+}
 void vs__schedule_release(vs_schedule *schedule);
 
-/* Borrowed, for as long as the schedule lasts. */
+/* Forgets the regions and partitions if sweeps with ever new roots have piled them up. */
+void vs__schedule_tidy(vs_schedule *schedule);
+
+/* Borrowed, until the schedule is next tidied. */
 vs_where vs__schedule_where(vs_schedule *schedule, int64_t launch, vs_loop_reach reach,
                             vs_region *root);
 

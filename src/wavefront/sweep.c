@@ -100,6 +100,7 @@ static int place_uses(vs_schedule *schedule, int64_t launch, const vs_loop_info 
 
 static void sweep(vs_call *call, vs_schedule *schedule, const vs_loop_info *loop) {
     vs__loop_check(call, schedule, loop);
+    vs__schedule_tidy(schedule);
     vs_heap *heap = call->forest->heap;
     const size_t bytes = (2 * (size_t)loop->clause_count + 2) * sizeof(vs_clause);
     vs_clause *clauses = vs__allocate(heap, bytes);
@@ -112,8 +113,7 @@ static void sweep(vs_call *call, vs_schedule *schedule, const vs_loop_info *loop
 
         stage *shared = VS_NEW(heap, stage);
         *shared =
-            (stage){schedule, loop->function, vs__launch_chunks(&schedule->agenda, launch).lo};
-        schedule->references++;
+            (stage){vs__schedule_retain(schedule), loop->function, vs__launch_chunks(&schedule->agenda, launch).lo};
         const vs_launch_info info = {sizeof info, run_chunk, loop->name, loop->file,
                                      loop->line,  count,     clauses};
         vs_future *next = vs__launch(
@@ -149,7 +149,8 @@ vs_status vs_wavefront(vs_region *root, vs_box range, vs_loop_shape shape,
     abandon_if_dropped(loop);
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF(root), VS_MAKES, call.status);
-    vs_schedule *schedule = vs__schedule_create(&call, root, range, &shape);
+    vs__shape_check(&call, root, range, &shape);
+    vs_schedule *schedule = vs__schedule_recall(&call, root, range, &shape);
     sweep(&call, schedule, loop);
     vs__schedule_release(schedule);
     return vs__leave(&call);

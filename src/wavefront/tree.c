@@ -5,7 +5,7 @@
 #include "wavefront/schedule.h"
 
 enum {
-    TASK_WORK = 2048,   /* little, because there are few levels to pay for */
+    TASK_WORK = 1024,   /* little, because there are few levels to pay for */
     MAX_EDGES = 2 * 66, /* depths at least double, on either side of zero */
 };
 

@@ -68,21 +68,22 @@ static void assert_file(const char *path, const char *flags, int steps) {
 }
 
 /* Hubs, loops, repeated edges and nodes with no edge out, in no order. */
-static void write_tangle(void) {
+static void write_tangle(int64_t nodes) {
+    enum { EDGES = 1500 };
     FILE *file = fopen("tangle.mtx", "w");
-    fputs(COORDINATE "real general\n500 500 1500\n", file);
+    fprintf(file, "%sreal general\n%" PRId64 " %" PRId64 " %d\n", COORDINATE, nodes, nodes, EDGES);
     random_stream stream = random_for(2, 0);
-    for (int e = 0; e < 1500; e++) {
-        int64_t to = random_below(&stream, 1 + random_below(&stream, 500));
-        fprintf(file, "%" PRId64 " %" PRId64 " %d\n", 1 + random_below(&stream, 450), 1 + to,
-                e % 3);
+    for (int e = 0; e < EDGES; e++) {
+        int64_t from = 1 + random_below(&stream, nodes);
+        int64_t to = nodes - random_below(&stream, 1 + random_below(&stream, nodes));
+        fprintf(file, "%" PRId64 " %" PRId64 " %d\n", from, to, e % 3);
     }
     fclose(file);
 }
 
 static void files_match_plain_loops(void **state) {
     (void)state;
-    write_tangle();
+    write_tangle(500);
     assert_file("tangle.mtx", "", UNTIL_CONVERGED);
     assert_file("tangle.mtx", "--pieces 1", 0);
     assert_file("tangle.mtx", "--pieces 7 --no-metis", 3);
@@ -91,6 +92,13 @@ static void files_match_plain_loops(void **state) {
     assert_file("bare.mtx", "", UNTIL_CONVERGED);
     write_text("one.mtx", COORDINATE "pattern symmetric\n1 1 1\n1 1\n");
     assert_file("one.mtx", "", UNTIL_CONVERGED);
+}
+
+/* Enough nodes for several bands of edges, and several chunks of output. */
+static void a_large_graph_matches_plain_loops(void **state) {
+    (void)state;
+    write_tangle(600000);
+    assert_file("tangle.mtx", "--pieces 2 --no-metis", 1);
 }
 
 static void public_graphs_match_plain_loops(void **state) {
@@ -119,7 +127,7 @@ static void generated_graphs_match_plain_loops(void **state) {
 
 static void output_is_the_same_everywhere(void **state) {
     (void)state;
-    write_tangle();
+    write_tangle(500);
     assert_same_everywhere("pagerank tangle.mtx --pieces 7");
     assert_same_everywhere("pagerank --nodes 6000 --pieces 5 --steps 12");
 }
@@ -131,6 +139,8 @@ static void bad_input_is_explained(void **state) {
     assert_refused(run_example(1, "", "pagerank --nodes 9 --output no/file"),
                    "cannot write no/file");
     assert_refused(run_example(1, "", "pagerank --nodes 9 --output /dev/full"), "No space left");
+    write_text("vast.mtx", COORDINATE "pattern general\n4000000000 4000000000 0\n");
+    assert_refused(run_example(1, "", "pagerank vast.mtx"), "vast.mtx:2: the number of rows");
     assert_refused(run_example(1, "colour=red", "pagerank"), "colour");
 
     int ranks = have_ranks() ? 2 : 1;
@@ -149,6 +159,7 @@ static void help_comes_before_complaints(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_match_plain_loops),
+        cmocka_unit_test(a_large_graph_matches_plain_loops),
         cmocka_unit_test(public_graphs_match_plain_loops),
         cmocka_unit_test(generated_graphs_match_plain_loops),
         cmocka_unit_test(output_is_the_same_everywhere),

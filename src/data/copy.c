@@ -39,12 +39,25 @@ static void copy_rows(cursor to, cursor from) {
     }
 }
 
+/* Both sets are flattened. */
+__attribute__((always_inline)) static inline void copy_each(const vs_memory *target,
+                                                            const vs_set *to,
+                                                            const vs_memory *source,
+                                                            const vs_set *from, size_t size) {
+    char *out = vs__memory_at(target, &to->bounds->lo, 1);
+    const char *in = vs__memory_at(source, &from->bounds->lo, 1);
+    const uint32_t *out_offsets = vs__set_offsets(to), *in_offsets = vs__set_offsets(from);
+    for (int64_t i = 0, count = to->volume; i < count; i++)
+        memcpy(out + out_offsets[i] * size, in + in_offsets[i] * size, size);
+}
+
 static int copy(vs_task *task) {
     const vs_set *to = vs__task_points(task, TARGET), *from = vs__task_points(task, SOURCE);
     if (!to) return 0;
     vs_memory target = vs__task_memory(task, TARGET), source = vs__task_memory(task, SOURCE);
     char *dense_target = vs__contiguous(&target, to), *dense_source = vs__contiguous(&source, from);
     size_t bytes = (size_t)to->volume * target.size;
+    bool flat = vs__set_offsets(to) && vs__set_offsets(from);
     if (dense_target && dense_source) {
         memmove(dense_target, dense_source, bytes);
     } else if (target.data == source.data && vs__ranges_meet(to->bounds, from->bounds, to->dims)) {
@@ -57,6 +70,10 @@ static int copy(vs_task *task) {
         vs__pack(source, from, dense_target);
     } else if (dense_source) {
         vs__unpack(target, to, dense_source);
+    } else if (flat && target.size == sizeof(int64_t)) {
+        copy_each(&target, to, &source, from, sizeof(int64_t));
+    } else if (flat && target.size == sizeof(int32_t)) {
+        copy_each(&target, to, &source, from, sizeof(int32_t));
     } else {
         copy_rows((cursor){.memory = target, .row = vs__rows(to)},
                   (cursor){.memory = source, .row = vs__rows(from)});
@@ -141,6 +158,8 @@ vs_status vs_copy(vs_field *target, vs_where to, vs_field *source, vs_where from
                    target->name, vs__type_name(target->type), target->size, source->name,
                    vs__type_name(source->type), source->size);
     check_sizes(&call, to, from);
+    vs__flatten_where(to);
+    vs__flatten_where(from);
     bool in_place = target == source && may_overlap(&call.forest->geometry, to, from);
     vs_clause clauses[] = {
         [TARGET] = vs_use(in_place ? VS_READ_WRITE : VS_WRITE, target, to, VS_NO_OPERATOR),

@@ -18,6 +18,7 @@ vs_status vs_fill(vs_field *field, vs_where where, const void *value, size_t siz
         vs__refuse(&call, VS_ERROR_ARGUMENT,
                    "the value has %zu bytes, but an element of field '%s' has %zu", size,
                    field->name, field->size);
+    vs__flatten_where(where);
     vs_clause clauses[] = {vs_use(VS_WRITE, field, where, VS_NO_OPERATOR),
                            vs_arguments(value, size)};
     vs__launch(&call,

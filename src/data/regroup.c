@@ -24,9 +24,9 @@ typedef struct move {
 } move;
 
 __attribute__((always_inline)) static inline void
-scatter(char *sorted, const int64_t *slots, const char *elements, int64_t count, size_t size) {
+scatter(char *sorted, const uint32_t *slots, const char *elements, int64_t count, size_t size) {
     for (int64_t i = 0; i < count; i++)
-        memcpy(sorted + (size_t)slots[i] * size, elements + (size_t)i * size, size);
+        memcpy(sorted + slots[i] * size, elements + (size_t)i * size, size);
 }
 
 static void sort_elements(vs_stint *stint) {
@@ -34,16 +34,18 @@ static void sort_elements(vs_stint *stint) {
     const vs_set *points = vs__task_points(stint->task, 0);
     if (!points) return;
     const vs_memory memory = vs__task_memory(stint->task, 0);
-    const int64_t *slots = job->route->slots.items + vs__route_stretch(job->route, stint)->slot;
+    int64_t first = vs__route_stretch(job->route, stint)->slot;
+    const uint32_t *slots = job->route->slots.items + first;
+    char *sorted = job->sorted.items + (size_t)first * memory.size;
     for (const vs_range *run = points->ranges; run != points->ranges + points->count; run++) {
         const char *elements = vs__memory_at(&memory, &run->lo, 1);
         int64_t count = run->hi - run->lo;
         if (memory.size == sizeof(int64_t))
-            scatter(job->sorted.items, slots, elements, count, sizeof(int64_t));
+            scatter(sorted, slots, elements, count, sizeof(int64_t));
         else if (memory.size == sizeof(int32_t))
-            scatter(job->sorted.items, slots, elements, count, sizeof(int32_t));
+            scatter(sorted, slots, elements, count, sizeof(int32_t));
         else
-            scatter(job->sorted.items, slots, elements, count, memory.size);
+            scatter(sorted, slots, elements, count, memory.size);
         slots += count;
     }
 }
@@ -145,9 +147,9 @@ static void store_destinations(vs_stint *stint) {
         const vs_batch *batch = job->route->batches.items + i;
         list_points(job->region, batch->position, batch->count, by_slot + batch->slot);
     }
-    const int64_t *slot = job->route->slots.items + stretch->slot;
+    const uint32_t *slot = job->route->slots.items + stretch->slot;
     int64_t *moved_to = VS_DATA(int64_t, stint->task, 0);
-    VS_FOR_POINTS (point, stint->task, 0) moved_to[point] = by_slot[*slot++];
+    VS_FOR_POINTS (point, stint->task, 0) moved_to[point] = by_slot[stretch->slot + *slot++];
 }
 
 static void check_field(vs_call *call, const vs_partition *current, const vs_field *field,
@@ -191,15 +193,17 @@ static void check_current(vs_call *call, vs_partition *current) {
 
 /* If the pieces are stretches of the region, their data can be sorted where it is. */
 static bool made_of_stretches(vs_call *call, vs_partition *current) {
-    if (current->kind == VS_EQUAL || current->kind == VS_TILES) return true;
+
     vs_geometry *geometry = &call->forest->geometry;
     vs_set *whole = current->parent->points;
+    if (current->kind <= VS_TILES && vs__set_volume(whole) <= VS_LONGEST_STRETCH) return true;
     vs_integers pieces = {0};
     int64_t scattered = 0;
     vs__partition_fetch(vs__net(call->runtime), current, current->placement);
     vs__placed_here(call->forest, current->placement, current->count, &pieces);
     VS_EACH (int64_t, piece, pieces) {
         const vs_set *points = vs__piece(current, *piece)->points;
+        scattered |= vs__set_volume(points) > VS_LONGEST_STRETCH;
         scattered |= points && vs__set_position(geometry, whole, &points->bounds->hi) -
                                        vs__set_position(geometry, whole, &points->bounds->lo) !=
                                    points->volume;

@@ -24,7 +24,7 @@ typedef struct vs_route {
     vs_partition *to;                /* the result */
     VS_VECTOR(vs_stretch) stretches; /* on this rank, by ascending piece */
     VS_VECTOR(vs_batch) batches;     /* by ascending slot */
-    vs_integers slots;               /* for each point of the stretches, in their order */
+    VS_VECTOR(uint32_t) slots;       /* of each point of the stretches, from its stretch's first */
 } vs_route;
 
 /* `uses` are the key's on route->from, and any more whose failures should stop the call. */

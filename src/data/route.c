@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { SCAN_RADIX = 4 };
+enum { SCAN_RADIX = 4, KEY_BLOCK = 32 };
 
 typedef struct sorting {
     const vs_route *route;
@@ -24,45 +24,68 @@ const vs_stretch *vs__route_stretch(const vs_route *route, const vs_stint *stint
 }
 
 /* Returns the smallest range that holds them. */
-static vs_range read_keys(vs_stint *stint, const sorting *job, int64_t *restrict keys) {
-    int64_t pieces = job->route->to->count, least = INT64_MAX, most = -1;
+static vs_range read_keys(vs_stint *stint, const sorting *job, uint32_t *restrict keys) {
+    int64_t pieces = job->route->to->count;
+    int32_t least = INT32_MAX, most = -1;
     for (vs_scan *scan = vs__scan(stint, job->key); vs__scan_next(scan); keys += scan->count) {
+        size_t bad = vs__scan_find_stray(scan, pieces, true), count = scan->count;
+        if (bad < count)
+            vs__scan_reject(scan, bad, "but keys must be from 0 to %" PRId64, pieces - 1);
         const int64_t *values = scan->values;
-        for (size_t i = 0, count = scan->count; i < count; i++) {
-            if (values[i] < 0 || values[i] >= pieces)
-                vs__scan_reject(scan, i, "but keys must be from 0 to %" PRId64, pieces - 1);
-            least = VS_LEAST(least, values[i]);
-            most = VS_MOST(most, values[i]);
-            keys[i] = values[i];
+        for (size_t i = 0; i < count; i++) {
+            least = VS_LEAST(least, (int32_t)values[i]);
+            most = VS_MOST(most, (int32_t)values[i]);
+            keys[i] = (uint32_t)values[i];
         }
     }
     return (vs_range){least, most + 1};
 }
 
-/* Both ways to sort turn keys into slots, from `slot` on, and leave a parcel of keys and counts. */
-static void sort_by_counting(vs_stint *stint, int64_t *keys, size_t count, vs_range span,
-                             int64_t slot) {
+/* Counted one by one, equal keys would each wait for the one before. */
+static inline bool is_uniform(const uint32_t *keys, size_t left) {
+    if (left < KEY_BLOCK || keys[0] != keys[KEY_BLOCK - 1]) return false;
+    uint32_t strays = 0;
+    for (size_t i = 0; i < KEY_BLOCK; i++) strays |= keys[i] ^ keys[0];
+    return strays == 0;
+}
+
+/* Both ways to sort turn keys into slots, and leave a parcel of keys and their counts. */
+static void sort_by_counting(vs_stint *stint, uint32_t *keys, size_t count, vs_range span) {
     size_t width = (size_t)(span.hi - span.lo), distinct = 0;
-    int64_t *next = vs__allocate_zeroed(&stint->heap, width * sizeof *next);
-    for (size_t i = 0; i < count; i++) next[keys[i] - span.lo]++;
+    uint32_t *next = vs__allocate_zeroed(&stint->heap, width * sizeof *next), slot = 0;
+    for (size_t first = 0; first < count; first += KEY_BLOCK) {
+        if (is_uniform(keys + first, count - first))
+            next[keys[first] - span.lo] += KEY_BLOCK;
+        else
+            for (size_t i = first; i < VS_LEAST(first + KEY_BLOCK, count); i++)
+                next[keys[i] - span.lo]++;
+    }
     for (size_t i = 0; i < width; i++) distinct += next[i] > 0;
     keyed *tally = vs__parcel_add(stint, distinct * sizeof *tally);
     for (size_t i = 0; i < width; i++) {
         if (next[i] == 0) continue;
         *tally = (keyed){span.lo + (int64_t)i, next[i]};
         next[i] = slot;
-        slot += tally++->value;
+        slot += (uint32_t)tally++->value;
     }
-    for (size_t i = 0; i < count; i++) keys[i] = next[keys[i] - span.lo]++;
+    for (size_t first = 0; first < count; first += KEY_BLOCK) {
+        if (is_uniform(keys + first, count - first)) {
+            slot = next[keys[first] - span.lo] += KEY_BLOCK;
+            for (uint32_t i = 0; i < KEY_BLOCK; i++) keys[first + i] = slot - KEY_BLOCK + i;
+        } else {
+            for (size_t i = first; i < VS_LEAST(first + KEY_BLOCK, count); i++)
+                keys[i] = next[keys[i] - span.lo]++;
+        }
+    }
 }
 
-static void sort_by_radix(vs_stint *stint, int64_t *keys, size_t count, int64_t slot) {
+static void sort_by_radix(vs_stint *stint, uint32_t *keys, size_t count) {
     keyed *sorted = vs__allocate(&stint->heap, count * sizeof *sorted);
     for (size_t i = 0; i < count; i++) sorted[i] = (keyed){keys[i], (int64_t)i};
     vs__sort_records(&stint->heap, sorted, count, sizeof *sorted);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
-        keys[sorted[i].value] = slot++;
+        keys[sorted[i].value] = (uint32_t)i;
         if (i == 0 || sorted[i].key != sorted[distinct - 1].key)
             sorted[distinct++] = (keyed){sorted[i].key, 0};
         sorted[distinct - 1].value++;
@@ -74,13 +97,12 @@ static void sort_stretch(vs_stint *stint) {
     const sorting *job = stint->context;
     size_t count = (size_t)vs__set_volume(vs__task_points(stint->task, 0));
     if (count == 0) return;
-    int64_t slot = vs__route_stretch(job->route, stint)->slot,
-            *keys = job->route->slots.items + slot;
+    uint32_t *keys = job->route->slots.items + vs__route_stretch(job->route, stint)->slot;
     vs_range span = read_keys(stint, job, keys);
     if ((size_t)(span.hi - span.lo) <= 4 * count)
-        sort_by_counting(stint, keys, count, span, slot);
+        sort_by_counting(stint, keys, count, span);
     else
-        sort_by_radix(stint, keys, count, slot);
+        sort_by_radix(stint, keys, count);
 }
 
 static void list_stretches(vs_forest *forest, vs_route *route) {

@@ -13,6 +13,9 @@ static inline vs_runtime *vs__runtime_of_use(const vs_field *field, vs_where whe
 /* Refuses anything but a field with one region, or one partition, of its own root. */
 void vs__given_use(vs_call *call, const vs_field *field, const char *what, vs_where where);
 
+/* Lists the scattered points that this rank's tasks will walk, the first time. */
+void vs__flatten_where(vs_where where);
+
 /* Call it before entering a call that changes the field: an earlier error will drop that call. */
 void vs__abandon_after_error(vs_field *field);
 

@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { POINTS_AT_ONCE = 1024 };
+
 static void need_same_runtime(vs_call *call, const vs_region *region, const char *what) {
     if (region->forest != call->forest)
         vs__refuse(call, VS_ERROR_ARGUMENT, "%s, of root '%s', belongs to another runtime", what,
@@ -88,20 +90,21 @@ vs_set *vs__given_points(vs_call *call, const vs_region *parent, const int64_t *
     vs_heap *heap = call->forest->heap;
     const vs_box frame = *vs__frame(parent);
     if (last > first) vs__need(call, points, "the list of points");
-    vs_integers offsets = {0};
-    VS_RESERVE(heap, offsets, (size_t)(last - first));
-    for (int64_t i = first; i < last; i++) {
-        int64_t offset = vs__offset_of(&frame, points + i * frame.dims);
-        if (offset < 0)
+    vs_pile pile = {.heap = heap,
+                    .limit = vs__set_volume(parent->root->points),
+                    .expected = (size_t)(last - first)};
+    for (int64_t offsets[POINTS_AT_ONCE]; first < last; first += POINTS_AT_ONCE) {
+        size_t count = (size_t)VS_LEAST(last - first, POINTS_AT_ONCE);
+        size_t good = vs__offsets_of(&frame, points + first * frame.dims, count, offsets);
+        int64_t bad = first + (int64_t)good;
+        if (good < count)
             vs__refuse(call, VS_ERROR_ARGUMENT,
                        "point %s, number %" PRId64 " in the list, is outside root '%s', %s",
-                       vs__point_text(points + i * frame.dims, frame.dims).text, i,
-                       vs__root_name(parent), vs__box_text(vs__frame(parent)).text);
-        offsets.items[i - first] = offset;
+                       vs__point_text(points + bad * frame.dims, frame.dims).text, bad,
+                       vs__root_name(parent), vs__box_text(&frame).text);
+        vs__pile_add(&pile, offsets, count);
     }
-    vs_ranges runs = {0};
-    vs__runs_of_offsets(heap, offsets.items, (size_t)(last - first), &runs);
-    VS_DISCARD(heap, offsets);
+    vs_ranges runs = vs__pile_runs(&pile);
     vs_set *listed = vs__set_from_offsets(&call->forest->geometry, &frame, runs.items, runs.count);
     VS_DISCARD(heap, runs);
     return given_set(call, parent, listed);

@@ -70,6 +70,18 @@ void vs__claims_flush(vs_claims *claims) {
     claims->next = claims->first;
 }
 
+void vs__claim_batch(vs_claims *claims, const vs_scan *scan, const int64_t *pieces) {
+    for (size_t run = 0; run < scan->run_count; run++) {
+        for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
+            int64_t piece = *pieces, length = 1;
+            while (at + length < end && pieces[length] == piece) length++;
+            if (piece >= 0) vs__claim(claims, piece, at, at + length);
+            pieces += length;
+            at += length;
+        }
+    }
+}
+
 void vs__claim_runs(vs_stint *stint, int64_t piece, const vs_ranges *runs) {
     if (runs->count == 0) return;
     group *all = vs__parcel_add(stint, group_bytes(runs->count));

@@ -2,7 +2,7 @@
 #ifndef VS_DERIVE_CLAIMS_H
 #define VS_DERIVE_CLAIMS_H
 
-#include "derive/job.h"
+#include "derive/scan.h"
 #include "net/net.h"
 
 /* Some offsets in the root belong to a piece. */
@@ -27,7 +27,10 @@ static inline void vs__claim(vs_claims *claims, int64_t piece, int64_t lo, int64
     if (claims->next == claims->end) vs__claims_flush(claims);
 }
 
-/* The same, for many runs of one piece. */
+/* Claims each point of a batch for the piece given for it, unless that is negative. */
+void vs__claim_batch(vs_claims *claims, const vs_scan *scan, const int64_t *pieces);
+
+/* Claims many runs for one piece. */
 void vs__claim_runs(vs_stint *stint, int64_t piece, const vs_ranges *runs);
 
 /* Sets a new partition's pieces to the parent's points that were claimed for them, on any rank, and

@@ -14,19 +14,10 @@ static void claim_by_colour(vs_stint *stint) {
     const colouring *job = stint->context;
     vs_claims claims = vs__claims_open(stint);
     for (vs_scan *scan = vs__scan(stint, job->field); vs__scan_next(scan);) {
-        const int64_t *colours = scan->values;
-        for (size_t run = 0; run < scan->run_count; run++) {
-            for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
-                int64_t colour = *colours, length = 1;
-                if (colour >= job->pieces)
-                    vs__scan_reject(scan, (size_t)(colours - scan->values),
-                                    "but there are only %" PRId64 " pieces", job->pieces);
-                while (at + length < end && colours[length] == colour) length++;
-                if (colour >= 0) vs__claim(&claims, colour, at, at + length);
-                colours += length;
-                at += length;
-            }
-        }
+        size_t bad = vs__scan_find_stray(scan, job->pieces, false);
+        if (bad < scan->count)
+            vs__scan_reject(scan, bad, "but there are only %" PRId64 " pieces", job->pieces);
+        vs__claim_batch(&claims, scan, scan->values);
     }
     vs__claims_flush(&claims);
 }

@@ -19,14 +19,15 @@ void vs__need_point_field(vs_call *call, vs_pointers pointers) {
 
 static void follow_points(vs_stint *stint) {
     const vs_pointers *pointers = stint->context;
-    vs_integers offsets = {0};
-    VS_RESERVE(&stint->heap, offsets, (size_t)vs__set_volume(vs__task_points(stint->task, 0)));
+    vs_pile pile = {.heap = &stint->heap,
+                    .limit = vs__set_volume(pointers->root->points),
+                    .expected = (size_t)vs__set_volume(vs__task_points(stint->task, 0))};
+    int64_t offsets[VS_BATCH];
     for (vs_scan *scan = vs__scan(stint, pointers->field); vs__scan_next(scan);) {
-        vs__scan_offsets(scan, pointers->root, offsets.items + offsets.count);
-        offsets.count += scan->count;
+        vs__scan_offsets(scan, pointers->root, offsets);
+        vs__pile_add(&pile, offsets, scan->count);
     }
-    vs_ranges runs = {0};
-    vs__runs_of_offsets(&stint->heap, offsets.items, offsets.count, &runs);
+    vs_ranges runs = vs__pile_runs(&pile);
     vs__claim_runs(stint, vs_task_piece(stint->task), &runs);
 }
 

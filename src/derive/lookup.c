@@ -7,8 +7,49 @@
 /* Where runs are few, most buckets should hold no start, so that the search in them is skipped. */
 enum { SPARE_BUCKETS_PER_RUN = 32, MOST_SPARE_BUCKETS = 4096 };
 
-void vs__lookup_add(vs_heap *heap, vs_lookup *lookup, const vs_box *frame, int64_t piece,
-                    const vs_set *points) {
+/* A table entry is much smaller than a run and its bucket. */
+enum { TABLE_ENTRIES_PER_BOX = 8 };
+
+/* False if the piece overlaps an earlier one. */
+static bool enter_owner(vs_lookup *lookup, const vs_box *frame, int64_t piece,
+                        const vs_set *points) {
+    int32_t all_unowned = -1;
+    for (vs_rows row = vs__rows(points); vs__next_row(&row);) {
+        int32_t *owners = lookup->owners.items + (vs__offset_of(frame, row.start) - lookup->least);
+        for (int64_t i = 0; i < row.length; i++) {
+            all_unowned &= owners[i];
+            owners[i] = (int32_t)piece;
+        }
+    }
+    return all_unowned < 0;
+}
+
+static bool build_table(vs_heap *heap, vs_lookup *lookup, const vs_box *frame,
+                        const vs_integers *pieces, const vs_sets *sets) {
+    vs_range span = {INT64_MAX, 0};
+    size_t boxes = 0;
+    VS_EACH (vs_set *, set, *sets) {
+        if (!*set) continue;
+        vs_box bounds = vs__set_bounds(*set, frame->dims);
+        for (int axis = 0; axis < frame->dims; axis++) bounds.hi[axis]--;
+        vs__ranges_include(
+            &span,
+            &(vs_range){vs__offset_of(frame, bounds.lo), vs__offset_of(frame, bounds.hi) + 1}, 1);
+        boxes += (*set)->count;
+    }
+    size_t entries = (size_t)(span.hi - span.lo);
+    if (boxes == 0 || entries > TABLE_ENTRIES_PER_BOX * boxes) return false;
+    VS_RESERVE(heap, lookup->owners, entries);
+    memset(lookup->owners.items, -1, entries * sizeof *lookup->owners.items);
+    lookup->owners.count = entries;
+    lookup->least = span.lo;
+    for (size_t i = 0; i < sets->count; i++)
+        if (!enter_owner(lookup, frame, pieces->items[i], sets->items[i])) return false;
+    return true;
+}
+
+static void add_runs(vs_heap *heap, vs_lookup *lookup, const vs_box *frame, int64_t piece,
+                     const vs_set *points) {
     for (vs_rows row = vs__rows(points); vs__next_row(&row);) {
         int64_t offset = vs__offset_of(frame, row.start);
         VS_PUSH(heap, lookup->runs,
@@ -24,7 +65,7 @@ static void find_skips(vs_owned_run *runs, size_t count) {
     }
 }
 
-void vs__lookup_finish(vs_heap *heap, vs_lookup *lookup) {
+static void index_runs(vs_heap *heap, vs_lookup *lookup) {
     vs_owned_run *runs = lookup->runs.items;
     size_t count = lookup->runs.count;
     if (count == 0) return;
@@ -42,7 +83,17 @@ void vs__lookup_finish(vs_heap *heap, vs_lookup *lookup) {
     lookup->buckets.items[lookup->buckets.count++] = count;
 }
 
+void vs__lookup_build(vs_heap *heap, vs_lookup *lookup, const vs_box *frame,
+                      const vs_integers *pieces, const vs_sets *sets) {
+    if (build_table(heap, lookup, frame, pieces, sets)) return;
+    VS_DISCARD(heap, lookup->owners);
+    for (size_t i = 0; i < sets->count; i++)
+        add_runs(heap, lookup, frame, pieces->items[i], sets->items[i]);
+    index_runs(heap, lookup);
+}
+
 void vs__lookup_discard(vs_heap *heap, vs_lookup *lookup) {
+    VS_DISCARD(heap, lookup->owners);
     VS_DISCARD(heap, lookup->runs);
     VS_DISCARD(heap, lookup->buckets);
 }

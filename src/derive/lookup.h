@@ -10,18 +10,24 @@ typedef struct vs_owned_run {
     uint32_t skip; /* the runs fewer than this many places back end no later than this one */
 } vs_owned_run;
 
-/* All zeros is empty. Add the pieces, then finish it. */
+/* Scattered pieces that do not overlap get a table, `owners`. Any others get the rest. */
 typedef struct vs_lookup {
+    int64_t least;                /* the offset of owners[0], or of the start of bucket 0 */
+    VS_VECTOR(int32_t) owners;    /* -1 where there is none */
     VS_VECTOR(vs_owned_run) runs; /* by ascending start */
     VS_VECTOR(size_t) buckets;    /* how many runs start before each */
-    int64_t least;                /* where bucket 0 starts */
     int shift;                    /* the log of a bucket's width */
 } vs_lookup;
 
-void vs__lookup_add(vs_heap *heap, vs_lookup *lookup, const vs_box *frame, int64_t piece,
-                    const vs_set *points);
-void vs__lookup_finish(vs_heap *heap, vs_lookup *lookup);
+/* `lookup` is all zeros, and `sets` has the points of each of `pieces`. */
+void vs__lookup_build(vs_heap *heap, vs_lookup *lookup, const vs_box *frame,
+                      const vs_integers *pieces, const vs_sets *sets);
 void vs__lookup_discard(vs_heap *heap, vs_lookup *lookup);
+
+static inline int64_t vs__lookup_owner(const vs_lookup *lookup, int64_t offset) {
+    size_t place = (size_t)(offset - lookup->least);
+    return place < lookup->owners.count ? lookup->owners.items[place] : -1;
+}
 
 /* How many runs start at or before the offset. */
 static inline size_t vs__lookup_started(const vs_lookup *lookup, int64_t offset) {

@@ -5,12 +5,35 @@
 #include "derive/lookup.h"
 #include "derive/scan.h"
 
-enum { FEW_PIECES = 256 };
+enum { FEW_ROWS = 256 };
 
 typedef struct search {
     vs_pointers pointers;
     vs_lookup lookup;
 } search;
+
+/* Looks the whole batch up before acting on any of it, so that the cache misses overlap. */
+static void claim_by_table(vs_claims *claims, const vs_scan *scan, const vs_lookup *lookup,
+                           int64_t *offsets) {
+    for (size_t i = 0; i < scan->count; i++) offsets[i] = vs__lookup_owner(lookup, offsets[i]);
+    vs__claim_batch(claims, scan, offsets);
+}
+
+static void claim_by_runs(vs_claims *claims, const vs_scan *scan, const vs_lookup *lookup,
+                          const int64_t *targets, vs_integers *pieces) {
+    for (size_t run = 0; run < scan->run_count; run++) {
+        for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
+            vs_range alike = vs__lookup_find(&claims->stint->heap, lookup, *targets, pieces);
+            uint64_t width = (uint64_t)(alike.hi - alike.lo);
+            int64_t length = 1;
+            while (at + length < end && (uint64_t)(targets[length] - alike.lo) < width) length++;
+            for (size_t i = 0; i < pieces->count; i++)
+                vs__claim(claims, pieces->items[i], at, at + length);
+            targets += length;
+            at += length;
+        }
+    }
+}
 
 static void claim_by_target(vs_stint *stint) {
     const search *job = stint->context;
@@ -20,29 +43,24 @@ static void claim_by_target(vs_stint *stint) {
     int64_t offsets[VS_BATCH];
     for (vs_scan *scan = vs__scan(stint, job->pointers.field); vs__scan_next(scan);) {
         vs__scan_offsets(scan, job->pointers.root, offsets);
-        const int64_t *targets = offsets;
-        for (size_t run = 0; run < scan->run_count; run++) {
-            for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
-                vs_range alike = vs__lookup_find(&stint->heap, &lookup, *targets, &pieces);
-                uint64_t width = (uint64_t)(alike.hi - alike.lo);
-                int64_t length = 1;
-                while (at + length < end && (uint64_t)(targets[length] - alike.lo) < width)
-                    length++;
-                for (size_t i = 0; i < pieces.count; i++)
-                    vs__claim(&claims, pieces.items[i], at, at + length);
-                targets += length;
-                at += length;
-            }
-        }
+        if (lookup.owners.count > 0)
+            claim_by_table(&claims, scan, &lookup, offsets);
+        else
+            claim_by_runs(&claims, scan, &lookup, offsets, &pieces);
     }
     vs__claims_flush(&claims);
 }
 
-/* Whether listing the whole target costs this rank no more than reading its values does. */
-static bool worth_listing(const vs_partition *target, const vs_region *parent) {
-    if (target->kind == VS_SPREAD || target->parent->dims > 1) return false;
-    return target->count <= FEW_PIECES ||
-           (parent->forest->ranks == 1 && target->count <= vs__set_volume(parent->points));
+/* Whether listing the whole target costs this rank no more than reading its values does. A piece
+ * has about as many rows as its boxes, which exist already, or as the bounds of its parent. */
+static bool worth_listing(vs_call *call, vs_partition *target, const vs_region *parent) {
+    if (!vs__partition_try_listing(vs__net(call->runtime), target)) return false;
+    vs_box bounds = vs__set_bounds(target->parent->points, target->parent->dims);
+    double rows = (double)target->count;
+    for (int axis = 0; axis < bounds.dims - 1; axis++)
+        rows *= (double)(bounds.hi[axis] - bounds.lo[axis]);
+    return rows <= FEW_ROWS ||
+           (call->forest->ranks <= 2 && rows <= (double)vs__set_volume(parent->points));
 }
 
 /* The points that this rank's stretches point to. Retained. */
@@ -62,24 +80,26 @@ static vs_set *survey(vs_call *call, vs_pointers pointers, vs_partition *stretch
 
 static void prepare(vs_call *call, search *job, vs_partition *stretches, vs_partition *target) {
     vs_forest *forest = call->forest;
-    vs_set *reached = worth_listing(target, stretches->parent)
-                          ? vs__set_retain(target->parent->root->points)
-                          : survey(call, job->pointers, stretches);
     vs_integers pieces = {0};
-    vs__partition_learn(vs__net(call->runtime), target, reached);
-    if (reached == target->parent->root->points && target->kind != VS_SPREAD)
+    vs_sets sets = {0};
+    vs_set *reached = NULL;
+    if (worth_listing(call, target, stretches->parent)) {
         vs__pieces_to_make(target, &pieces);
-    else
+    } else {
+        reached = survey(call, job->pointers, stretches);
+        vs__partition_learn(vs__net(call->runtime), target, reached);
         vs__partition_search(target, reached, &pieces);
+    }
+    /* A box may have far more rows than there are values. */
+    bool clip = reached && reached->dims > 1;
     VS_EACH (int64_t, piece, pieces) {
         vs_set *points = vs__piece(target, *piece)->points;
-        /* A box may have far more rows than there are values. */
-        if (target->parent->dims > 1)
-            points = vs__set_intersect(&forest->geometry, points, reached);
-        vs__lookup_add(forest->heap, &job->lookup, vs__frame(target->parent), *piece, points);
+        VS_PUSH(forest->heap, sets,
+                clip ? vs__set_intersect(&forest->geometry, points, reached) : points);
     }
-    vs__lookup_finish(forest->heap, &job->lookup);
+    vs__lookup_build(forest->heap, &job->lookup, vs__frame(target->parent), &pieces, &sets);
     forest->work += (int64_t)pieces.count;
+    VS_DISCARD(forest->heap, sets);
     VS_DISCARD(forest->heap, pieces);
     vs__set_release(reached);
 }

@@ -14,7 +14,8 @@ vs_partition *vs__stretches(vs_region *region) {
     int64_t ranks = region->forest->ranks;
     int64_t each = vs__set_volume(region->points) / ranks / LEAST_STRETCH;
     each = VS_MOST(1, VS_LEAST(each, MOST_STRETCHES_PER_RANK));
-    return vs__partition_create(region, VS_EQUAL, ranks * each);
+    int64_t fewest = vs__set_volume(region->points) / VS_LONGEST_STRETCH + 1;
+    return vs__partition_create(region, VS_EQUAL, VS_MOST(ranks * each, fewest));
 }
 
 void vs__need_integers(vs_call *call, const vs_field *field) {
@@ -91,6 +92,19 @@ bool vs__scan_next(vs_scan *scan) {
     return total > 0;
 }
 
+size_t vs__scan_find_stray(const vs_scan *scan, int64_t limit, bool negative_forbidden) {
+    const int64_t *values = scan->values;
+    uint64_t negative = 0, large = 0;
+    for (size_t i = 0, count = scan->count; i < count; i++) {
+        negative |= (uint64_t)values[i];
+        large |= ((uint64_t)limit - 1 - (uint64_t)values[i]) & ~(uint64_t)values[i];
+    }
+    if ((large | (negative_forbidden ? negative : 0)) <= INT64_MAX) return scan->count;
+    size_t bad = 0;
+    while (values[bad] < limit && (values[bad] >= 0 || !negative_forbidden)) bad++;
+    return bad;
+}
+
 static vs_point_text value_text(const vs_scan *scan, size_t index) {
     const vs_field *field = scan->field;
     int words = field->type == VS_BYTES ? (int)(field->size / sizeof(int64_t)) : 1;
@@ -118,27 +132,9 @@ void vs__scan_reject(vs_scan *scan, size_t index, const char *why, ...) {
               vs__point_text(point, root->dims).text, reason.message);
 }
 
-void vs__scan_offsets(vs_scan *scan, const vs_region *root, int64_t *restrict offsets) {
-    const vs_box frame = *vs__frame(root);
-    const int64_t *values = scan->values;
-    size_t count = scan->count, dims = (size_t)frame.dims;
-    uint64_t signs = 0;
-    if (dims == 1) {
-        uint64_t lo = (uint64_t)frame.lo[0], last = (uint64_t)frame.hi[0] - lo - 1;
-        for (size_t i = 0; i < count; i++) {
-            uint64_t offset = (uint64_t)values[i] - lo;
-            signs |= offset | (last - offset);
-            offsets[i] = (int64_t)offset;
-        }
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            offsets[i] = vs__offset_of(&frame, values + i * dims);
-            signs |= (uint64_t)offsets[i];
-        }
-    }
-    if (signs <= INT64_MAX) return;
-    size_t bad = 0;
-    while (vs__offset_of(&frame, values + bad * dims) >= 0) bad++;
-    vs__scan_reject(scan, bad, "which is outside root '%s', %s", vs__root_name(root),
-                    vs__box_text(&frame).text);
+void vs__scan_offsets(vs_scan *scan, const vs_region *root, int64_t *offsets) {
+    size_t bad = vs__offsets_of(vs__frame(root), scan->values, scan->count, offsets);
+    if (bad < scan->count)
+        vs__scan_reject(scan, bad, "which is outside root '%s', %s", vs__root_name(root),
+                        vs__box_text(vs__frame(root)).text);
 }

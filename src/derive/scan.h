@@ -7,7 +7,7 @@
 #include "derive/job.h"
 #include "geometry/order.h"
 
-enum { VS_BATCH = 1024 };
+enum { VS_BATCH = 1024, VS_LONGEST_STRETCH = INT32_MAX };
 
 typedef struct vs_scan {
     size_t count;            /* of points in the batch */
@@ -26,6 +26,10 @@ typedef struct vs_scan {
 /* Over the task's first use, which is of `field`. */
 vs_scan *vs__scan(vs_stint *stint, const vs_field *field);
 bool vs__scan_next(vs_scan *scan);
+
+/* The place of the batch's first integer that is `limit` or more, or is a forbidden negative.
+ * The count if there is none. */
+size_t vs__scan_find_stray(const vs_scan *scan, int64_t limit, bool negative_forbidden);
 
 /* Raises "field 'F' holds VALUE at point P, WHY" about a point of the batch. */
 _Noreturn void vs__scan_reject(vs_scan *scan, size_t index, const char *why, ...)

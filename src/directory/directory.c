@@ -62,8 +62,7 @@ static void send_holding(vs_net *net, vs_partition *partition, const vs_placemen
     vs__deliver_pieces(net, &letters, partition, false);
 }
 
-/* Two ranks just swap their pieces: once, and with no set algebra. True if no more is needed. */
-static bool listed_after_all(vs_net *net, vs_partition *partition) {
+bool vs__partition_try_listing(vs_net *net, vs_partition *partition) {
     if (partition->kind == VS_SPREAD && partition->forest->ranks == 2) {
         send_holding(net, partition, NULL, true);
         vs__set_assign(&partition->known, partition->parent->root->points);
@@ -131,7 +130,7 @@ void vs__partition_learn(vs_net *net, vs_partition *partition, vs_set *points) {
     vs_set *wanted = vs__set_intersect(geometry, unknown, partition->parent->points);
     int64_t anyone_asks = wanted != NULL;
     vs__net_allreduce(net, &anyone_asks, sizeof anyone_asks, vs__merge_maxima);
-    if (anyone_asks && listed_after_all(net, partition)) return;
+    if (anyone_asks && vs__partition_try_listing(net, partition)) return;
     if (anyone_asks) ask(net, partition, wanted);
     vs__set_assign(&partition->known, vs__set_unite(geometry, partition->known, unknown));
 }
@@ -169,7 +168,7 @@ static vs_set *broadcast(vs_net *net, vs_forest *forest, const vs_set *points, b
 }
 
 vs_region *vs__partition_publish(vs_net *net, vs_partition *partition, int64_t piece) {
-    if (listed_after_all(net, partition)) return vs__piece(partition, piece);
+    if (vs__partition_try_listing(net, partition)) return vs__piece(partition, piece);
     vs_forest *forest = partition->forest;
     vs_map *published = &directory_of(partition)->published;
     if (!vs__map_get(published, (uint64_t)piece)) {
@@ -193,7 +192,7 @@ static void settle_by_cells(vs_net *net, vs_partition *partition) {
 
 void vs__partition_settle(vs_net *net, vs_partition *partition) {
     if (partition->disjoint && partition->complete) return;
-    if (listed_after_all(net, partition))
+    if (vs__partition_try_listing(net, partition))
         vs__partition_classify(partition);
     else
         settle_by_cells(net, partition);

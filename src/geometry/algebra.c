@@ -3,6 +3,8 @@
 #include "geometry/memo.h"
 #include "geometry/runs.h"
 
+enum { FEW_SETS = 8, LONG_ROW = 8 };
+
 /* Some consecutive boxes of a set that agree on all axes before the one being swept. */
 typedef struct slice {
     const vs_set *set;
@@ -46,8 +48,45 @@ static inline void emit(sweep *state, int dims) {
     for (int axis = 0; axis < dims; axis++) out->items[out->count++] = state->box[axis];
 }
 
+/* Counting the starts and ends of boxes on the last axis. */
+static inline int64_t *edge_of(const vs_range *ranges, size_t dims, size_t edge) {
+    return (int64_t *)(void *)(ranges + edge / 2 * dims + dims - 1) + edge % 2;
+}
+
+/* The last axis of two bands with many boxes each. Nothing branches on which edge comes next. */
+static void merge_rows(sweep *state, slice a, slice b) {
+    vs_ranges *out = &state->geometry->scratch;
+    size_t dims = (size_t)state->dims, last = dims - 1, edges = 0;
+    VS_RESERVE(state->geometry->heap, *out, (a.last - a.first + b.last - b.first + 1) * dims);
+    vs_range *first = out->items + out->count;
+    unsigned table = 0;
+    for (unsigned inside = 0; inside < 4; inside++)
+        table |= (unsigned)keeps(state->operation, inside & 1, inside & 2) << inside;
+    for (size_t i = 2 * a.first, k = 2 * b.first; i < 2 * a.last || k < 2 * b.last;) {
+        int64_t of_a = i < 2 * a.last ? *edge_of(a.set->ranges, dims, i) : INT64_MAX;
+        int64_t of_b = k < 2 * b.last ? *edge_of(b.set->ranges, dims, k) : INT64_MAX;
+        int64_t at = VS_LEAST(of_a, of_b);
+        i += of_a == at;
+        k += of_b == at;
+        *edge_of(first, dims, edges) = at;
+        edges += (table >> (i % 2 + k % 2 * 2) ^ edges) & 1;
+    }
+    for (size_t box = 0; box < edges / 2; box++)
+        for (size_t axis = 0; axis < last; axis++) first[box * dims + axis] = state->box[axis];
+    out->count += edges / 2 * dims;
+}
+
+static bool evenly_long(slice a, slice b) {
+    size_t in_a = a.last - a.first, in_b = b.last - b.first;
+    return VS_LEAST(in_a, in_b) * LONG_ROW > VS_MOST(VS_MOST(in_a, in_b), 2 * LONG_ROW);
+}
+
 static void sweep_axis(sweep *state, int axis, slice a, slice b) {
     int dims = state->dims;
+    if (axis + 1 == dims && evenly_long(a, b)) {
+        merge_rows(state, a, b);
+        return;
+    }
     vs_ranges *out = &state->geometry->scratch;
     size_t before = out->count;
     for (int64_t at = INT64_MIN;;) {
@@ -116,18 +155,44 @@ vs_set *vs__set_intersect(vs_geometry *geometry, vs_set *a, vs_set *b) {
 vs_set *vs__set_subtract(vs_geometry *geometry, vs_set *a, vs_set *b) {
     if (!a || !b || !vs__ranges_meet(a->bounds, b->bounds, a->dims)) return a;
     if (a == b || box_covers(b, a)) return NULL;
+    if (a->dims == 1 && a->count + b->count == 2) {
+        vs_range ends[] = {{a->bounds->lo, b->bounds->lo}, {b->bounds->hi, a->bounds->hi}};
+        return vs__set_from_boxes(geometry, 1, ends, 2);
+    }
     return vs__set_recall(geometry, VS_SUBTRACT, a, b, combine);
 }
 
 vs_set *vs__set_unite(vs_geometry *geometry, vs_set *a, vs_set *b) {
     if (!a || a == b || (b && box_covers(b, a))) return b;
     if (!b || box_covers(a, b)) return a;
+    if (a->dims == 1 && a->count + b->count == 2)
+        return vs__set_from_boxes(geometry, 1, (vs_range[]){*a->bounds, *b->bounds}, 2);
     return commuting(geometry, VS_UNITE, a, b);
 }
 
-vs_set *vs__set_unite_all(vs_geometry *geometry, vs_set *const *sets, size_t count) {
+static vs_set *unite_in_pairs(vs_geometry *geometry, vs_set *const *sets, size_t count) {
     if (count <= 1) return count ? sets[0] : NULL;
-    vs_set *lower = vs__set_unite_all(geometry, sets, count / 2);
+    vs_set *lower = unite_in_pairs(geometry, sets, count / 2);
     return vs__set_unite(geometry, lower,
-                         vs__set_unite_all(geometry, sets + count / 2, count - count / 2));
+                         unite_in_pairs(geometry, sets + count / 2, count - count / 2));
+}
+
+static vs_set *merge_operands(vs_geometry *geometry, vs_set_operation operation, vs_set *a,
+                              vs_set *b) {
+    (void)operation, (void)a, (void)b;
+    return vs__set_merge(geometry, geometry->operands.items, geometry->operands.count);
+}
+
+/* Pairs would copy each box once for every level of their tree, and leave all the copies behind. */
+vs_set *vs__set_unite_all(vs_geometry *geometry, vs_set *const *sets, size_t count) {
+    if (count <= FEW_SETS) return unite_in_pairs(geometry, sets, count);
+    vs_ranges *ids = &geometry->scratch;
+    ids->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (sets[i])
+            VS_PUSH(geometry->heap, *ids,
+                    (vs_range){(int64_t)sets[i]->id, (int64_t)sets[i]->id + 1});
+    vs_set *key = vs__set_from_boxes(geometry, 1, ids->items, ids->count);
+    geometry->operands = (vs_sets){(vs_set **)sets, count, count};
+    return key ? vs__set_recall(geometry, VS_UNITE_ALL, key, key, merge_operands) : NULL;
 }

@@ -23,9 +23,10 @@ void vs__index_add(vs_heap *heap, vs_index *index, const vs_set *set, int64_t nu
         int64_t *item = index->items.items + index->items.count;
         memcpy(item, bounds_only ? set->bounds : set->ranges + i * (size_t)set->dims,
                (words - 1) * sizeof *item);
-        item[words - 1] = number;
+        item[words - 1] = (int64_t)index->sets.count;
         index->items.count += words;
     }
+    VS_PUSH(heap, index->sets, (vs_indexed_set){number, 0});
 }
 
 static void swap_items(const vs_index *index, size_t a, size_t b) {
@@ -96,6 +97,7 @@ typedef struct search {
     const vs_set *set;
     vs_integers *found;
     int64_t visited;
+    size_t missing; /* sets not yet found */
 } search;
 
 /* Narrows the set's boxes from *first up to *last to those that may meet `bounds`. */
@@ -114,6 +116,7 @@ static bool narrow(const vs_set *set, const vs_range *bounds, size_t *first, siz
 
 static void descend(search *state, size_t node, size_t first, size_t last, size_t from, size_t to) {
     const vs_index *index = state->index;
+    if (state->missing == 0) return;
     state->visited++;
     if (!narrow(state->set, index->nodes.items + node * (size_t)index->dims, &from, &to)) return;
     if (last - first > LEAF_ITEMS) {
@@ -124,10 +127,13 @@ static void descend(search *state, size_t node, size_t first, size_t last, size_
     }
     for (size_t i = first; i < last; i++) {
         size_t item_from = from, item_to = to;
-        int64_t number = item_at(index, i)[item_words(index) - 1];
-        if (state->found->count > 0 && VS_LAST(*state->found) == number) continue;
-        if (narrow(state->set, box_of(item_at(index, i)), &item_from, &item_to))
-            VS_PUSH(state->heap, *state->found, number);
+        vs_indexed_set *owner = index->sets.items + item_at(index, i)[item_words(index) - 1];
+        if (owner->found_by == index->searches ||
+            !narrow(state->set, box_of(item_at(index, i)), &item_from, &item_to))
+            continue;
+        owner->found_by = index->searches;
+        state->missing--;
+        VS_PUSH(state->heap, *state->found, owner->number);
     }
 }
 
@@ -146,7 +152,8 @@ int64_t vs__index_search(vs_heap *heap, vs_index *index, const vs_set *set, vs_i
         }
         index->built = true;
     }
-    search state = {heap, index, set, found, 0};
+    search state = {heap, index, set, found, 0, index->sets.count};
+    index->searches++;
     descend(&state, 1, 0, count, 0, set->count);
     return state.visited;
 }
@@ -154,4 +161,5 @@ int64_t vs__index_search(vs_heap *heap, vs_index *index, const vs_set *set, vs_i
 void vs__index_discard(vs_heap *heap, vs_index *index) {
     VS_DISCARD(heap, index->items);
     VS_DISCARD(heap, index->nodes);
+    VS_DISCARD(heap, index->sets);
 }

@@ -9,6 +9,7 @@ typedef enum vs_set_operation {
     VS_SUBTRACT,
     VS_UNITE,
     VS_POSITIONS,
+    VS_UNITE_ALL, /* both operands are the set of the ids of the sets united */
 } vs_set_operation;
 
 typedef vs_set *(*vs_set_function)(vs_geometry *, vs_set_operation, vs_set *, vs_set *);

@@ -3,6 +3,29 @@
 #include "geometry/bands.h"
 #include "geometry/runs.h"
 
+size_t vs__offsets_of(const vs_box *frame, const int64_t *points, size_t count,
+                      int64_t *restrict offsets) {
+    size_t dims = (size_t)frame->dims;
+    uint64_t signs = 0;
+    if (dims == 1) {
+        uint64_t lo = (uint64_t)frame->lo[0], last = (uint64_t)frame->hi[0] - lo - 1;
+        for (size_t i = 0; i < count; i++) {
+            uint64_t offset = (uint64_t)points[i] - lo;
+            signs |= offset | (last - offset);
+            offsets[i] = (int64_t)offset;
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            offsets[i] = vs__offset_of(frame, points + i * dims);
+            signs |= (uint64_t)offsets[i];
+        }
+    }
+    if (signs <= INT64_MAX) return count;
+    size_t bad = 0;
+    while (vs__offset_of(frame, points + bad * dims) >= 0) bad++;
+    return bad;
+}
+
 void vs__point_of(const vs_box *frame, int64_t offset, int64_t *point) {
     for (int axis = frame->dims - 1; axis > 0; axis--) {
         int64_t extent = frame->hi[axis] - frame->lo[axis];

@@ -16,6 +16,9 @@ static inline int64_t vs__offset_of(const vs_box *frame, const int64_t *point) {
     return (int64_t)offset;
 }
 
+/* The same for many points. Returns the place of the first that is outside, or else `count`. */
+size_t vs__offsets_of(const vs_box *frame, const int64_t *points, size_t count, int64_t *offsets);
+
 void vs__point_of(const vs_box *frame, int64_t offset, int64_t *point);
 
 /* From runs of offsets, in any order. It may change them. */

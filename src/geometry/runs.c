@@ -87,33 +87,69 @@ size_t vs__runs_merge(vs_heap *heap, vs_range *runs, size_t count) {
     return done + merge_sorted(runs + done, count - done);
 }
 
-void vs__runs_of_offsets(vs_heap *heap, int64_t *offsets, size_t count, vs_ranges *runs) {
-    runs->count = 0;
-    if (count == 0) return;
-    int64_t least = offsets[0], most = offsets[0];
-    bool ascending = true;
-    for (size_t i = 1; i < count; i++) {
-        ascending &= offsets[i] >= most;
-        least = VS_LEAST(least, offsets[i]);
-        most = VS_MOST(most, offsets[i]);
+/* ---- Piles ---- */
+
+static void mark_offsets(uint64_t *words, int64_t first, const int64_t *offsets, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bit = (uint64_t)(offsets[i] - first);
+        words[bit / WORD_BITS] |= UINT64_C(1) << bit % WORD_BITS;
     }
-    vs_range span = {least, most + 1};
-    VS_RESERVE(heap, *runs, VS_LEAST(count, (size_t)(most - least) / 2 + 1));
-    if (!ascending && words_for(span) <= BITMAP_WORDS_PER_ITEM * count) {
+}
+
+static bool consecutive(const int64_t *offsets, size_t count) {
+    if (offsets[count - 1] - offsets[0] != (int64_t)count - 1) return false;
+    int64_t strays = 0;
+    for (size_t i = 1; i < count; i++) strays |= offsets[i] - offsets[i - 1] - 1;
+    return strays == 0;
+}
+
+void vs__pile_add(vs_pile *pile, const int64_t *offsets, size_t count) {
+    vs_range all = {0, pile->limit};
+    if (consecutive(offsets, count)) {
+        VS_PUSH(pile->heap, pile->runs, (vs_range){offsets[0], offsets[count - 1] + 1});
+    } else if (words_for(all) <= BITMAP_WORDS_PER_ITEM * pile->expected) {
+        if (!pile->marks) pile->marks = bitmap_over(pile->heap, all).words;
+        mark_offsets(pile->marks, 0, offsets, count);
+    } else {
+        if (!pile->loose.items) VS_RESERVE(pile->heap, pile->loose, pile->expected);
+        memcpy(pile->loose.items + pile->loose.count, offsets, count * sizeof *offsets);
+        pile->loose.count += count;
+    }
+}
+
+static size_t sort_offsets(vs_heap *heap, int64_t *offsets, size_t count, vs_range *runs) {
+    vs_range span = {offsets[0], offsets[0] + 1};
+    for (size_t i = 1; i < count; i++)
+        vs__ranges_include(&span, &(vs_range){offsets[i], offsets[i] + 1}, 1);
+    if (words_for(span) <= BITMAP_WORDS_PER_ITEM * count) {
         bitmap map = bitmap_over(heap, span);
-        for (size_t i = 0; i < count; i++) {
-            uint64_t bit = (uint64_t)(offsets[i] - least);
-            map.words[bit / WORD_BITS] |= UINT64_C(1) << bit % WORD_BITS;
-        }
-        runs->count = read_runs(heap, map, runs->items);
-        return;
+        mark_offsets(map.words, map.first, offsets, count);
+        return read_runs(heap, map, runs);
     }
-    if (!ascending) vs__sort_integers(heap, offsets, count);
+    vs__sort_integers(heap, offsets, count);
+    size_t made = 0;
     for (size_t i = 0; i < count;) {
         vs_range run = {offsets[i], offsets[i]};
         while (i < count && offsets[i] <= run.hi) run.hi = offsets[i++] + 1;
-        runs->items[runs->count++] = run;
+        runs[made++] = run;
     }
+    return made;
+}
+
+vs_ranges vs__pile_runs(vs_pile *pile) {
+    vs_ranges runs = pile->runs;
+    if (pile->marks) {
+        VS_RESERVE(pile->heap, runs, VS_LEAST(pile->expected, (size_t)pile->limit / 2 + 1));
+        bitmap map = {pile->marks, words_for((vs_range){0, pile->limit}), 0};
+        runs.count += read_runs(pile->heap, map, runs.items + runs.count);
+    } else if (pile->loose.count > 0) {
+        VS_RESERVE(pile->heap, runs, pile->loose.count);
+        runs.count +=
+            sort_offsets(pile->heap, pile->loose.items, pile->loose.count, runs.items + runs.count);
+        VS_DISCARD(pile->heap, pile->loose);
+    }
+    if (pile->runs.count > 0) runs.count = vs__runs_merge(pile->heap, runs.items, runs.count);
+    return runs;
 }
 
 /* ---- Algebra ---- */
@@ -195,25 +231,28 @@ static void subtract_from_few(vs_heap *heap, reader few, reader many, vs_ranges 
     }
 }
 
-static inline vs_range *extend(vs_range *open, vs_range *out, vs_range run) {
-    bool apart = run.lo > open->hi;
-    *out = *open;
-    *open = (vs_range){apart ? run.lo : open->lo, VS_MOST(open->hi, run.hi)};
-    return out + apart;
-}
-
+/* Writes the gaps between the union's runs, which is the same as writing the runs. */
 static vs_range *unite(reader a, reader b, vs_range *out) {
-    vs_range open = a.next->lo < b.next->lo ? *a.next : *b.next;
+    int64_t *edge = (int64_t *)(void *)out, reach = VS_LEAST(a.next->lo, b.next->lo);
+    *edge++ = reach;
     while (a.next != a.end && b.next != b.end) {
-        bool from_a = a.next->lo < b.next->lo;
-        out = extend(&open, out, *(from_a ? a.next : b.next));
+        vs_range x = *a.next, y = *b.next;
+        int64_t from_a = x.lo < y.lo, lo = VS_LEAST(x.lo, y.lo);
+        edge[0] = reach;
+        edge[1] = lo;
+        edge += 2 * (lo > reach);
+        reach = VS_MOST(reach, y.hi ^ ((x.hi ^ y.hi) & -from_a));
         a.next += from_a;
-        b.next += !from_a;
+        b.next += 1 - from_a;
     }
-    for (reader rest = a.next != a.end ? a : b; rest.next != rest.end; rest.next++)
-        out = extend(&open, out, *rest.next);
-    *out = open;
-    return out + 1;
+    for (reader rest = a.next != a.end ? a : b; rest.next != rest.end; rest.next++) {
+        edge[0] = reach;
+        edge[1] = rest.next->lo;
+        edge += 2 * (rest.next->lo > reach);
+        reach = VS_MOST(reach, rest.next->hi);
+    }
+    *edge++ = reach;
+    return (vs_range *)(void *)edge;
 }
 
 void vs__runs_combine(vs_heap *heap, vs_set_operation operation, const vs_set *a, const vs_set *b,

@@ -42,6 +42,7 @@ typedef struct vs_geometry {
     vs_sets sets;
     VS_VECTOR(struct vs_result *) results; /* oldest first */
     vs_ranges scratch;
+    vs_sets operands; /* of the union being made; not owned */
     uint64_t last_id;
     size_t new_bytes, live_bytes; /* since, and at, the last collection */
 } vs_geometry;

@@ -55,7 +55,7 @@ vs_set *vs__set_from_bands(vs_geometry *geometry, int dims, const vs_range *rang
 }
 
 static uint64_t result_key(vs_set_operation operation, const vs_set *a, const vs_set *b) {
-    return vs__mix(vs__mix(0, a->id * 4 + operation), b->id);
+    return vs__mix(vs__mix(0, a->id * 8 + operation), b->id);
 }
 
 vs_set *vs__set_recall(vs_geometry *geometry, vs_set_operation operation, vs_set *a, vs_set *b,
@@ -84,6 +84,7 @@ static void collect_results(vs_geometry *geometry) {
     vs__map_discard(geometry->heap, &geometry->remembered);
     VS_EACH (vs_result *, each, geometry->results) {
         vs_result *result = *each;
+        if (result->used && result->operation == VS_UNITE_ALL) result->a->marked = true;
         if (!result->used || !wanted(result->a) || !wanted(result->b)) {
             VS_DELETE(geometry->heap, result);
             continue;

@@ -1,8 +1,9 @@
 #include "regions/partition.h"
 
+#include "geometry/sort.h"
 #include "regions/formula.h"
 
-enum { FEW_PIECES = 48 };
+enum { FEW_PIECES = 8, INDEXING_COST = 4 };
 
 vs_partition *vs__partition_create(vs_region *parent, vs_partition_kind kind, int64_t count) {
     vs_forest *forest = parent->forest;
@@ -97,28 +98,44 @@ vs_set *vs__piece_points_in(vs_geometry *geometry, const vs_partition *partition
     return region ? vs__set_adopt(geometry, region->points) : NULL;
 }
 
-static void index_pieces(vs_partition *partition) {
+static void index_pieces(vs_partition *partition, bool bounds_only) {
     const vs_map *pieces = &partition->pieces;
-    partition->index.items.count = 0;
+    int64_t boxes = 0;
+    vs__index_discard(partition->forest->heap, &partition->index);
     for (size_t i = 0; i < pieces->capacity; i++) {
         const vs_region *piece = pieces->slots[i].value;
-        if (!piece) continue;
+        if (!piece || !piece->points) continue;
         vs__index_add(partition->forest->heap, &partition->index, piece->points,
-                      (int64_t)pieces->slots[i].key, pieces->count <= FEW_PIECES);
+                      (int64_t)pieces->slots[i].key, bounds_only);
+        boxes += (int64_t)piece->points->count - 1;
     }
+    partition->slack = bounds_only && boxes > 0 ? INDEXING_COST * boxes : -1;
     partition->indexed = true;
 }
 
-void vs__partition_search(vs_partition *partition, vs_set *points, vs_integers *pieces) {
+/* Bounds often tell pieces apart well enough, and cost far less than every box. So boxes are
+ * indexed only when the candidates that bounds let through may have cost as much. */
+static void search_index(vs_partition *partition, const vs_set *points, vs_integers *pieces) {
     vs_forest *forest = partition->forest;
+    if (!partition->indexed) index_pieces(partition, true);
+    forest->work += vs__index_search(forest->heap, &partition->index, points, pieces);
+    if (partition->slack < 0 || pieces->count <= FEW_PIECES) return;
+    partition->slack -= (int64_t)((pieces->count - FEW_PIECES) * points->count);
+    if (partition->slack >= 0) return;
+    index_pieces(partition, false);
+    pieces->count = 0;
+    forest->work += vs__index_search(forest->heap, &partition->index, points, pieces);
+}
+
+void vs__partition_search(vs_partition *partition, vs_set *points, vs_integers *pieces) {
     pieces->count = 0;
     if (partition->kind < VS_LISTED) {
         vs__formula_search(partition, points, pieces);
-        forest->work++;
+        partition->forest->work++;
     } else {
-        if (!partition->indexed) index_pieces(partition);
-        forest->work += vs__index_search(forest->heap, &partition->index, points, pieces);
+        search_index(partition, points, pieces);
     }
+    vs__sort_integers(partition->forest->heap, pieces->items, pieces->count);
     pieces->count = vs__sort_unique((uint64_t *)pieces->items, pieces->count);
 }
 

@@ -32,6 +32,7 @@ struct vs_partition {
     VS_VECTOR(vs_region *) replaced; /* partial pieces that fuller ones took over from */
     vs_index index;                  /* of the listed or spread pieces, made when first needed */
     bool indexed;
+    int64_t slack; /* how much more work an index of bounds may waste; negative once it has boxes */
     vs_set *cover; /* the union of the listed pieces, made when first needed */
 
     int64_t tiles[VS_MAX_DIMS];
@@ -46,6 +47,7 @@ struct vs_partition {
     struct vs_directory *directory;
     void (*close_directory)(vs_partition *partition); /* NULL until there is one */
 
+    bool flattened; /* this rank's pieces have been */
     uint64_t sizes; /* partitions with the same number here have pieces of the same sizes */
 };
 

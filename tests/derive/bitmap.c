@@ -17,6 +17,10 @@ vs_box draw_frame(int dims) {
         frame.lo[axis] = origins[draw(sizeof origins / sizeof *origins)];
         frame.hi[axis] = frame.lo[axis] + 1 + draw(widest[dims]);
     }
+    if (dims > 1 && draw(4) == 0) { /* a few long rows */
+        for (int axis = 0; axis < dims; axis++)
+            frame.hi[axis] = frame.lo[axis] + (axis < dims - 1 ? 2 : MOST_POINTS / 4);
+    }
     return frame;
 }
 

@@ -60,13 +60,14 @@ static void algebra(void) {
 }
 
 static void unions_of_many(void) {
-    vs_set *sets[6];
+    vs_set *sets[12];
     bitmap all = {{false}};
-    size_t count = (size_t)draw(7);
+    size_t count = (size_t)draw(13);
     for (size_t i = 0; i < count; i++) {
-        sample next = draw_sample();
-        sets[i] = next.set;
-        all = combined(EITHER, &all, &next.points);
+        sample some = draw_sample(), others = draw_sample();
+        bitmap both = combined(BOTH, &some.points, &others.points);
+        sets[i] = vs__set_intersect(&geometry, some.set, others.set);
+        all = combined(EITHER, &all, &both);
     }
     expect_set(vs__set_merge(&geometry, sets, count), all);
     expect_set(vs__set_unite_all(&geometry, sets, count), all);
@@ -100,8 +101,13 @@ static void loose_points(void) {
         assert_int_equal(vs__offset_of(&frame, point), offsets[i]);
     }
     if (draw(4) == 0) vs__sort_integers(&heap, offsets, count);
-    vs_ranges runs = {0};
-    vs__runs_of_offsets(&heap, offsets, count, &runs);
+    vs_pile pile = {
+        .heap = &heap, .limit = draw(2) ? volume_of(frame) : VS_MAX_POINTS, .expected = count};
+    for (size_t done = 0, batch; done < count; done += batch) {
+        batch = 1 + (size_t)draw(draw(2) ? (int64_t)(count - done) : 1);
+        vs__pile_add(&pile, offsets + done, batch);
+    }
+    vs_ranges runs = vs__pile_runs(&pile);
     expect_set(vs__set_from_offsets(&geometry, &frame, runs.items, runs.count), all);
 }
 

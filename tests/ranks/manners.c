@@ -29,6 +29,8 @@ int MPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *mess
     return PMPI_Improbe(source, tag, comm, flag, message, status);
 }
 
+static const char *several_workers(void) { return granted == MPI_THREAD_SINGLE ? "" : "workers=3"; }
+
 /* Each piece adds 1 to all points, in turn. Returns the value that they end with. */
 static int64_t pass_around(vs_runtime *runtime, int rounds) {
     vs_region *root = vs_region_create(runtime, "root", vs_box1(0, POINTS));
@@ -46,7 +48,7 @@ static int64_t pass_around(vs_runtime *runtime, int rounds) {
 static void it_keeps_to_the_thread_level(void **state) {
     (void)state;
     vs_runtime *runtime =
-        vs_start_on(MPI_COMM_WORLD, granted == MPI_THREAD_SINGLE ? "" : "workers=3");
+        vs_start_on(MPI_COMM_WORLD, several_workers());
     assert_int_equal(vs_workers(runtime), granted == MPI_THREAD_SINGLE ? 1 : 3);
     assert_int_equal(pass_around(runtime, 20), 20 * vs_ranks(runtime));
     assert_int_equal(vs_stop(runtime), VS_OK);
@@ -56,7 +58,7 @@ static void it_keeps_to_the_thread_level(void **state) {
 
 static void it_is_silent_after_a_wait(void **state) {
     (void)state;
-    vs_runtime *runtime = vs_start_on(MPI_COMM_WORLD, "workers=2");
+    vs_runtime *runtime = vs_start_on(MPI_COMM_WORLD, several_workers());
     pass_around(runtime, 2);
     int before = calls;
     usleep(20000);
@@ -128,7 +130,7 @@ static void without_a_launcher_mpi_is_not_started(void **state) {
     vs_runtime *runtime = vs_start(NULL);
     assert_int_equal(pass_around(runtime, 2), 2);
     assert_int_equal(vs_stop(runtime), VS_OK);
-    expect_start_refused(MPI_COMM_WORLD, "MPI_Init");
+    expect_start_refused(MPI_COMM_WORLD, "initialised");
     int started = 1;
     MPI_Initialized(&started);
     assert_false(started);

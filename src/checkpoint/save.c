@@ -66,13 +66,13 @@ static bool create_partial(saving *save) {
     bool replaces = stat(save->target, &previous) == 0;
     if (replaces && !S_ISREG(previous.st_mode))
         return vs__file_failed(&job->failure, "it exists and is not a regular file");
-    /* A private checkpoint stays private. */
     mode_t mode = replaces ? (previous.st_mode & 0666) | S_IWUSR : 0666;
     job->file = open(save->partial, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, mode);
     if (job->file < 0) return failed_to(save, "create a file beside it");
     if (!take_partial(save))
         return vs__file_failed(&job->failure, "another program is saving to it");
     save->owns_partial = true;
+    if (replaces) fchmod(job->file, mode); /* a file that is taken over has its own */
     return ftruncate(job->file, 0) == 0 || failed_to(save, "write");
 }
 

@@ -67,6 +67,8 @@ static void other_hdf5_files_are_refused(void **state) {
 
 static void a_link_and_a_private_mode_survive_a_save(void **state) {
     (void)state;
+    write_file((const unsigned char *)"left by a crash", 15);
+    assert_int_equal(chmod(PATH, 0644) | rename(PATH, "mishap.h5.partial"), 0);
     write_file((const unsigned char *)"old", 3);
     remove("link.h5");
     assert_int_equal(chmod(PATH, 0600) | symlink(PATH, "link.h5"), 0);

@@ -10,7 +10,7 @@
 
 /* History is kept as if the window of unfinished tasks were always full. */
 enum { WINDOW = 65536 };
-enum { WARM_STEPS = 3, MOST_STEPS = 500, MOST_SAMPLES = 15, NAME_SIZE = 64 };
+enum { WARM_STEPS = 3, MOST_STEPS = 500, LEAST_SAMPLES = 3, MOST_SAMPLES = 15, NAME_SIZE = 64 };
 
 static const char *const systems[] = {
     [VS_RAYCAST] = "raycast", [VS_WARNOCK] = "warnock", [VS_PAINTER] = "painter"};
@@ -105,11 +105,13 @@ static void measure_steady(const void *context) {
     while (state->steps < WARM_STEPS || state->steps % period) next_step(self, state);
 
     double start = bench_now_us();
-    do {
+    for (int sample = 0;
+         sample < LEAST_SAMPLES || (state->steps < MOST_STEPS && bench_now_us() - start < 60e3);
+         sample++) {
         double total = 0;
         for (int step = 0; step < period; step++) total += next_step(self, state);
         bench_record(total / period);
-    } while (state->steps < MOST_STEPS && bench_now_us() - start < 60e3);
+    }
 
     char name[NAME_SIZE];
     size_t size = 0;

@@ -198,12 +198,14 @@ static void set_up_line(program *self) { make_line(self, WIDTH); }
 
 static vs_region *window(program *self, int64_t lo, int64_t hi) {
     vs_geometry *geometry = &self->forest.geometry;
-    return vs__subregion_create(
-        self->root,
-        vs__set_intersect(geometry, self->root->points, vs__set_box(geometry, vs_box1(lo, hi))));
+    vs_set *points =
+        vs__set_intersect(geometry, self->root->points, vs__set_box(geometry, vs_box1(lo, hi)));
+    VS_PUSH(&self->heap, self->windows, vs__subregion_create(self->root, points));
+    return VS_LAST(self->windows);
 }
 
 static void sliding_step(program *self, int64_t step) {
+    while (self->windows.count > 0) vs__region_release(self->windows.items[--self->windows.count]);
     int field = (int)(step % FIELDS);
     for (int64_t piece = 0; piece < self->pieces; piece++) {
         int64_t lo = piece * WIDTH + 1 + step % (WIDTH - 1);

@@ -18,6 +18,7 @@ typedef struct program {
     vs_region *root;
     int64_t pieces;
     vs_partition *partitions[4];
+    VS_VECTOR(vs_region *) windows;
     VS_VECTOR(use) uses; /* of the step last made */
 } program;
 

@@ -23,9 +23,19 @@ static vs_cell *child_of(vs_heap *heap, vs_cell *cell, int64_t piece) {
     return child;
 }
 
+/* As vs__map_next, but if most pieces have a cell, in their order, which is that of memory. */
+static vs_cell *next_child(const vs_cell *cell, size_t *at) {
+    if (!cell->partition || (size_t)cell->partition->count > cell->children.capacity)
+        return vs__map_next(&cell->children, at);
+    vs_cell *child = NULL;
+    while (!child && *at < (size_t)cell->partition->count)
+        child = vs__map_get(&cell->children, (*at)++);
+    return child;
+}
+
 static void dissolve_children(vs_heap *heap, vs_cell *cell, vs_kd_leaves *sets) {
     vs_cell *child;
-    for (size_t at = 0; (child = vs__map_next(&cell->children, &at));) {
+    for (size_t at = 0; (child = next_child(cell, &at));) {
         vs__cells_dissolve(heap, child, sets);
         VS_DELETE(heap, child);
     }
@@ -105,11 +115,12 @@ static void prune(vs_heap *heap, vs_cell *cell) {
 }
 
 void vs__cells_shrink(vs_forest *forest, vs_eqset *set, const vs_set *points) {
+    if (points) {
+        vs__kd_shrink(forest->heap, &set->cell->sets, &set->leaf, points);
+        return;
+    }
     vs__kd_remove(forest->heap, &set->cell->sets, &set->leaf, set->points->dims);
-    if (points)
-        vs__kd_insert(forest->heap, &set->cell->sets, &set->leaf, points);
-    else
-        prune(forest->heap, set->cell);
+    prune(forest->heap, set->cell);
 }
 
 /* Whether to try every child, since a search of the partition would give no fewer pieces. */
@@ -120,9 +131,26 @@ static bool few_children(const vs_cell *cell, const vs_set *points) {
            share * (double)partition->count >= (double)cell->children.count;
 }
 
-static void search_child(const vs_cell *cell, int64_t piece, vs_area area, vs_kd_leaves *found) {
-    const vs_cell *child = vs__map_get(&cell->children, (uint64_t)piece);
-    if (child) vs__cells_search(child, area, found);
+/* Each pass starts the fetches for the next, so that scattered pieces miss the cache together. */
+static void search_pieces(const vs_cell *cell, vs_area area, vs_kd_leaves *found) {
+    vs_heap *heap = area.region->forest->heap;
+    vs_integers pieces = {0};
+    VS_VECTOR(const vs_cell *) children = {0};
+    vs__partition_search(cell->partition, area.points, &pieces);
+    VS_RESERVE(heap, children, pieces.count);
+    VS_EACH (int64_t, piece, pieces) {
+        const vs_cell *child = vs__map_get(&cell->children, (uint64_t)*piece);
+        __builtin_prefetch(child);
+        if (child) children.items[children.count++] = child;
+    }
+    VS_EACH (const vs_cell *, child, children) {
+        if (!(*child)->sets) continue;
+        __builtin_prefetch((*child)->sets);
+        __builtin_prefetch(&(*child)->sets->plane);
+    }
+    VS_EACH (const vs_cell *, child, children) vs__cells_search(*child, area, found);
+    VS_DISCARD(heap, pieces);
+    VS_DISCARD(heap, children);
 }
 
 void vs__cells_search(const vs_cell *cell, vs_area area, vs_kd_leaves *found) {
@@ -134,16 +162,13 @@ void vs__cells_search(const vs_cell *cell, vs_area area, vs_kd_leaves *found) {
     const vs_region *piece = area.region;
     while (piece && piece->partition != cell->partition) piece = piece->parent;
     if (piece) {
-        search_child(cell, piece->piece, area, found);
+        const vs_cell *child = vs__map_get(&cell->children, (uint64_t)piece->piece);
+        if (child) vs__cells_search(child, area, found);
     } else if (few_children(cell, area.points)) {
         const vs_cell *child;
-        for (size_t at = 0; (child = vs__map_next(&cell->children, &at));)
-            vs__cells_search(child, area, found);
+        for (size_t at = 0; (child = next_child(cell, &at));) vs__cells_search(child, area, found);
     } else {
-        vs_integers pieces = {0};
-        vs__partition_search(cell->partition, area.points, &pieces);
-        VS_EACH (int64_t, number, pieces) search_child(cell, *number, area, found);
-        VS_DISCARD(forest->heap, pieces);
+        search_pieces(cell, area, found);
     }
 }
 

@@ -68,11 +68,12 @@ static void free_reach(vs_equivalence *self, vs_reach *reach) {
     vs__arena_give(&self->analysis.arena, reach, sizeof *reach);
 }
 
+/* Freeing them in order keeps the arena's spare blocks in order. */
 static void forget_unused_reaches(vs_equivalence *self) {
-    vs_map old = self->reaches;
-    vs_reach *reach;
-    self->reaches = (vs_map){0};
-    for (size_t at = 0; (reach = vs__map_next(&old, &at));) {
+    vs__map_discard(self->forest->heap, &self->reaches);
+    self->kept = 0;
+    VS_EACH (vs_reach *, each, self->oldest_first) {
+        vs_reach *reach = *each;
         if (!reach->used) {
             free_reach(self, reach);
             continue;
@@ -80,9 +81,9 @@ static void forget_unused_reaches(vs_equivalence *self) {
         reach->used = false;
         reach->followers[0] = reach->followers[1] = NULL;
         vs__map_put(self->forest->heap, &self->reaches, (uintptr_t)reach->points, reach);
+        self->oldest_first.items[self->kept++] = reach;
     }
-    vs__map_discard(self->forest->heap, &old);
-    self->kept = self->reaches.count;
+    self->oldest_first.count = self->kept;
     self->room = 0;
     self->looked_at = self->committed = NULL;
 }
@@ -97,6 +98,7 @@ vs_reach *vs__reach_recall(vs_equivalence *self, vs_area area) {
         reach = vs__arena_take(&self->analysis.arena, sizeof *reach);
         *reach = (vs_reach){.points = vs__set_retain(area.points), .gap = true};
         vs__map_put(self->forest->heap, &self->reaches, (uintptr_t)area.points, reach);
+        VS_PUSH(self->forest->heap, self->oldest_first, reach);
     }
     reach->used = true;
     return reach;
@@ -188,15 +190,14 @@ const char *vs__equivalence_verify(vs_equivalence *self) {
     vs_set *covered = vs__set_unite_all(scene.geometry, all.items, all.count);
     VS_DISCARD(scene.heap, all);
     if (!fault && volume != vs__set_volume(covered)) fault = "two sets overlap";
-    const vs_reach *reach;
-    for (size_t at = 0; !fault && (reach = vs__map_next(&self->reaches, &at));)
-        fault = verify_reach(self, reach, covered);
+    VS_EACH (vs_reach *, reach, self->oldest_first)
+        if (!fault) fault = verify_reach(self, *reach, covered);
     return fault;
 }
 
 void vs__equivalence_discard(vs_equivalence *self) {
-    vs_reach *reach;
-    for (size_t at = 0; (reach = vs__map_next(&self->reaches, &at));) free_reach(self, reach);
+    VS_EACH (vs_reach *, reach, self->oldest_first) free_reach(self, *reach);
+    VS_DISCARD(self->forest->heap, self->oldest_first);
     VS_EACH (vs_kd_node *, leaf, self->found) vs__eqset_shrink(self, vs__eqset_of(*leaf), NULL);
     vs__map_discard(self->forest->heap, &self->reaches);
     VS_DISCARD(self->forest->heap, self->found);

@@ -58,7 +58,8 @@ typedef struct vs_reach {
 typedef struct vs_equivalence {
     vs_analysis analysis;
     vs_forest *forest;
-    vs_map reaches;                  /* by the address of their points */
+    vs_map reaches; /* by the address of their points */
+    VS_VECTOR(vs_reach *) oldest_first;
     vs_reach *looked_at, *committed; /* last */
     uint64_t changes;                /* to any set's points */
     uint64_t filled; /* the count of changes when a set last took points that were in none */

@@ -1,7 +1,7 @@
 #include "analysis/kdtree.h"
 
 /* The finest planes are the bits of a leaf's address. */
-enum { ADDRESS_BITS = 64 };
+enum { ADDRESS_BITS = 64, PLANES = ADDRESS_BITS + 64 * VS_MAX_DIMS };
 
 /* Flipping the sign bit makes the bits' order the numbers' order. */
 static uint64_t bits_of(int64_t coordinate) { return (uint64_t)coordinate ^ (UINT64_C(1) << 63); }
@@ -79,6 +79,23 @@ void vs__kd_remove(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, int dims)
     refit(sibling->parent, dims);
 }
 
+/* While the point that it was filed by is near, the leaf can stay where it is. */
+void vs__kd_shrink(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, const vs_set *points) {
+    bool near = true;
+    for (int axis = 0; axis < points->dims; axis++) {
+        vs_range range = points->bounds[axis];
+        near &= leaf->first_point[axis] < range.hi &&
+                range.lo - leaf->first_point[axis] <= range.hi - range.lo;
+    }
+    if (near) {
+        memcpy(leaf->bounds, points->bounds, sizeof leaf->bounds);
+        refit(leaf->parent, points->dims);
+        return;
+    }
+    vs__kd_remove(heap, tree, leaf, points->dims);
+    vs__kd_insert(heap, tree, leaf, points);
+}
+
 /* A set of far-apart boxes passes between many things that its bounds meet. */
 static inline bool may_meet(const vs_set *points, const vs_range *bounds) {
     if (!vs__ranges_meet(points->bounds, bounds, points->dims)) return false;
@@ -87,17 +104,24 @@ static inline bool may_meet(const vs_set *points, const vs_range *bounds) {
     return points->ranges[box * (size_t)points->dims].lo < bounds->hi;
 }
 
+/* Each fork on the way down has a finer plane, which bounds how many wait their turn. */
 void vs__kd_search(vs_forest *forest, vs_kd_node *tree, const vs_set *points, vs_kd_leaves *found) {
-    for (vs_kd_node *node = tree; node && may_meet(points, node->bounds);
-         node = node->children[1]) {
-        forest->work++;
+    vs_kd_node *waiting[PLANES + 2];
+    size_t count = 0;
+    int64_t visited = 0;
+    waiting[0] = tree;
+    count += tree && may_meet(points, tree->bounds);
+    for (; count > 0; visited++) {
+        vs_kd_node *node = waiting[--count];
         if (node->plane == VS_KD_LEAF) {
             VS_PUSH(forest->heap, *found, node);
-            return;
+            continue;
         }
-        if (vs__ranges_meet(points->bounds, node->children[0]->bounds, points->dims))
-            vs__kd_search(forest, node->children[0], points, found);
+        for (int side = 1; side >= 0; side--)
+            if (may_meet(points, node->children[side]->bounds))
+                waiting[count++] = node->children[side];
     }
+    forest->work += visited;
 }
 
 void vs__kd_dissolve(vs_heap *heap, vs_kd_node **tree, vs_kd_leaves *leaves) {

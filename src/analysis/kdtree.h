@@ -28,6 +28,9 @@ typedef VS_VECTOR(vs_kd_node *) vs_kd_leaves;
 void vs__kd_insert(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, const vs_set *points);
 void vs__kd_remove(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, int dims);
 
+/* The leaf's set has lost points, and has these left. */
+void vs__kd_shrink(vs_heap *heap, vs_kd_node **tree, vs_kd_node *leaf, const vs_set *points);
+
 /* Appends the leaves whose sets meet `points`, and perhaps some others. */
 void vs__kd_search(vs_forest *forest, vs_kd_node *tree, const vs_set *points, vs_kd_leaves *found);
 

@@ -92,6 +92,12 @@ static __attribute__((noinline)) vs_reach *cast(raycast *self, vs_area area) {
     vs__reach_clear(&self->sets, reach);
     search(self, area);
     vs__reach_reserve(&self->sets, reach, self->sets.found.count);
+    VS_EACH (vs_kd_node *, leaf, self->sets.found) {
+        const vs_eqset *set = vs__eqset_of(*leaf);
+        __builtin_prefetch(set->points);
+        __builtin_prefetch(set->points->ranges);
+        __builtin_prefetch(set->history.layers);
+    }
     int64_t volume = 0;
     VS_EACH (vs_kd_node *, leaf, self->sets.found) {
         vs_eqset *set = vs__eqset_of(*leaf);
@@ -128,12 +134,9 @@ static bool halve(raycast *self, vs_eqset *set, const vs_set *part) {
     vs_geometry *geometry = geometry_of(self);
     vs_set *below = vs__set_intersect(geometry, set->points, vs__set_box(geometry, lower));
     vs_set *above = vs__set_subtract(geometry, set->points, below);
-    vs_eqset *lower_half = vs__eqset_create(&self->sets, below, set);
-    vs_eqset *upper_half = vs__eqset_create(&self->sets, above, set);
-    vs__cells_shrink(self->sets.forest, set, above);
-    vs__cells_file_beside(geometry->heap, lower_half, set);
+    vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, below, set), set);
+    vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, above, set), set);
     shrink(self, set, NULL);
-    vs__cells_file_beside(geometry->heap, upper_half, lower_half);
     return true;
 }
 

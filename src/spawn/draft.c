@@ -7,10 +7,22 @@
 
 #include "launch/runtime.h"
 
-typedef struct tracked_field {
-    vs_region root;
-    vs_analysis *uses, *folds; /* each NULL until needed */
-} tracked_field;
+/* Most families are so small that comparing every pair of uses is cheaper than any analysis. */
+enum { FEW_USES = 12 };
+
+typedef struct past_use {
+    vs_set *points;
+    int mode;
+    uint64_t id;
+} past_use;
+
+/* The uses of a field so far, or its folds. */
+typedef struct tracker {
+    const vs_field *field;
+    vs_analysis *analysis; /* NULL while they are few */
+    size_t count;
+    past_use few[FEW_USES];
+} tracker;
 
 static void start(vs_sequel *sequel, vs_task *task, vs_ending_function ending, void *context) {
     vs_draft *draft = (vs_draft *)sequel;
@@ -25,7 +37,7 @@ vs_draft *vs__draft_of(vs_task *task) {
     vs_family *family = vs__family_create(task);
     vs_draft *draft = vs__pool_take(pool, sizeof *draft);
     if (!draft) {
-        vs__family_discard(task->worker, family);
+        vs__family_discard(family);
         vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for its children");
     }
     vs_runtime *runtime = ((vs_exec *)task->worker->sched->context)->forest->runtime;
@@ -50,35 +62,55 @@ vs_set *vs__draft_held(vs_draft *draft, uint32_t use) {
     return draft->held.items[use];
 }
 
-static vs_analysis *analysis_of(vs_draft *draft, const vs_field *field, bool folds) {
-    static const uint64_t horizon = 0;
-    tracked_field *tracked = vs__map_get(&draft->fields, (uintptr_t)field);
-    if (!tracked) {
-        vs_set *all = vs__set_adopt(&draft->forest.geometry, field->root->points);
-        tracked = VS_NEW(&draft->heap, tracked_field);
-        tracked->root = (vs_region){.forest = &draft->forest,
-                                    .points = vs__set_retain(all),
-                                    .root = &tracked->root,
-                                    .dims = all->dims};
-        vs__map_put(&draft->heap, &draft->fields, (uintptr_t)field, tracked);
+static tracker *tracker_of(vs_draft *draft, const vs_field *field, bool folds) {
+    tracker *found = vs__map_get(&draft->trackers, (uintptr_t)field + folds);
+    if (found) return found;
+    found = vs__allocate(&draft->heap, sizeof *found);
+    found->field = field;
+    found->analysis = NULL;
+    found->count = 0;
+    vs__map_put(&draft->heap, &draft->trackers, (uintptr_t)field + folds, found);
+    return found;
+}
+
+static void look(vs_draft *draft, const tracker *past, vs_set *points, int mode) {
+    vs_analysis *analysis = past->analysis;
+    if (analysis) {
+        analysis->algorithm->interfering(analysis, (vs_area){analysis->root, points}, mode,
+                                         &draft->after);
+        return;
     }
-    vs_analysis **analysis = folds ? &tracked->folds : &tracked->uses;
-    if (!*analysis)
-        *analysis =
-            vs__analysis_create(draft->call.runtime->settings.analysis, &tracked->root, &horizon);
-    return *analysis;
+    for (const past_use *use = past->few; use < past->few + past->count; use++)
+        if (vs__modes_interfere(use->mode, mode) &&
+            vs__sets_meet(&draft->forest.geometry, use->points, points))
+            VS_PUSH(&draft->heap, draft->after, use->id);
 }
 
-static void look(vs_draft *draft, vs_analysis *analysis, vs_set *points, int mode) {
-    analysis->algorithm->interfering(analysis, (vs_area){analysis->root, points}, mode,
-                                     &draft->after);
+static void commit(vs_analysis *analysis, past_use use) {
+    analysis->algorithm->commit(analysis, (vs_area){analysis->root, use.points},
+                                &(vs_entry){.id = use.id, .mode = use.mode});
 }
 
-static void record(vs_draft *draft, vs_analysis *analysis, vs_set *points, int mode, uint64_t id) {
-    analysis->algorithm->commit(analysis, (vs_area){analysis->root, points},
-                                &(vs_entry){.id = id, .mode = mode});
-    const char *fault =
-        draft->call.runtime->settings.verify ? analysis->algorithm->verify(analysis) : NULL;
+static void begin_analysis(vs_draft *draft, tracker *past) {
+    static const uint64_t horizon = 0;
+    const vs_root *root = past->field->root->as_root;
+    past->analysis =
+        vs__analysis_create(draft->call.runtime->settings.analysis,
+                            vs__root_create(&draft->forest, root->name, root->bounds), &horizon);
+    for (size_t i = 0; i < past->count; i++) commit(past->analysis, past->few[i]);
+}
+
+/* With verify=on, every family puts the analysis to the test. */
+static void record(vs_draft *draft, tracker *past, past_use use) {
+    bool verify = draft->call.runtime->settings.verify;
+    if (!past->analysis && past->count < FEW_USES && !verify) {
+        vs__set_retain(use.points);
+        past->few[past->count++] = use;
+        return;
+    }
+    if (!past->analysis) begin_analysis(draft, past);
+    commit(past->analysis, use);
+    const char *fault = verify ? past->analysis->algorithm->verify(past->analysis) : NULL;
     if (fault) vs__raise(&draft->heap, VS_ERROR_CHECK, "its analysis is at fault: %s", fault);
 }
 
@@ -94,7 +126,7 @@ static uint64_t add_member(vs_draft *draft, vs_member *member) {
 static uint64_t add_fold(vs_draft *draft, uint64_t child_id, const vs_declared_use *use,
                          vs_set *points, vs_target *targets) {
     vs_child *child = (vs_child *)draft->members.items[child_id];
-    vs_analysis *folds = analysis_of(draft, use->field, true);
+    tracker *folds = tracker_of(draft, use->field, true);
     vs_fold *fold = vs__fold_create(draft->family);
     fold->buffer = child->buffers + use->buffer;
     fold->function = use->reduction->fold;
@@ -102,7 +134,7 @@ static uint64_t add_fold(vs_draft *draft, uint64_t child_id, const vs_declared_u
     VS_PUSH(&draft->heap, draft->after, child_id);
     look(draft, folds, points, VS_MODE_WRITE);
     uint64_t id = add_member(draft, &fold->member);
-    record(draft, folds, points, VS_MODE_WRITE, id);
+    record(draft, folds, (past_use){points, VS_MODE_WRITE, id});
     return id;
 }
 
@@ -111,13 +143,14 @@ void vs__draft_add(vs_draft *draft, vs_child *child, vs_target *const *targets) 
     vs_set *const *points = draft->points.items;
     for (uint32_t i = 0; i < shape->use_count; i++)
         if (points[i])
-            look(draft, analysis_of(draft, shape->uses[i].field, false), points[i],
+            look(draft, tracker_of(draft, shape->uses[i].field, false), points[i],
                  shape->uses[i].mode);
     uint64_t id = add_member(draft, &child->member);
     for (uint32_t i = 0; i < shape->use_count; i++) {
         const vs_declared_use *use = shape->uses + i;
-        if (points[i])
-            record(draft, analysis_of(draft, use->field, false), points[i], use->mode,
-                   use->reduction ? add_fold(draft, id, use, points[i], targets[use->buffer]) : id);
+        if (!points[i]) continue;
+        uint64_t last =
+            use->reduction ? add_fold(draft, id, use, points[i], targets[use->buffer]) : id;
+        record(draft, tracker_of(draft, use->field, false), (past_use){points[i], use->mode, last});
     }
 }

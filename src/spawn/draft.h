@@ -15,7 +15,7 @@ typedef struct vs_draft {
     vs_call call;
     vs_members members; /* in launch order; a member's number is its id in the analyses */
     vs_ids after;       /* the predecessors of the member being added */
-    vs_map fields;      /* by address, those that children use */
+    vs_map trackers;    /* of the fields that children use, by address */
     vs_sets held;       /* the points of the parent's uses, each NULL until asked for */
     vs_sets points;     /* of the uses of the child being added */
 } vs_draft;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* A chain of spawns holds every family in it, so the first chunk is small. */
 enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 1 << 20, FEW_MEMBERS = 64 };
@@ -35,7 +36,7 @@ static vs_pool *pool_of(const vs_worker *worker) { return &vs__workspace(worker)
 /* ---- Memory ---- */
 
 static chunk *take_chunk(vs_task *parent, chunk *older, size_t size) {
-    chunk *taken = vs__pool_take(pool_of(parent->worker), size);
+    chunk *taken = malloc(size);
     if (!taken) vs__task_abort(parent, VS_ERROR_MEMORY, "out of memory for its children");
     *taken = (chunk){older, size};
     return taken;
@@ -76,10 +77,10 @@ vs_set *vs__family_keep(vs_family *family, const vs_set *set) {
     return copy;
 }
 
-void vs__family_discard(vs_worker *worker, const vs_family *family) {
+void vs__family_discard(const vs_family *family) {
     for (chunk *next = family->newest, *older; next; next = older) {
         older = next->older;
-        vs__pool_give(pool_of(worker), next, next->size);
+        free(next);
     }
 }
 
@@ -88,10 +89,10 @@ void vs__family_discard(vs_worker *worker, const vs_family *family) {
 static const vs_failure no_memory = {.status = VS_ERROR_MEMORY,
                                      .message = "out of memory in a spawned task"};
 
-static VS_COLD void fail(vs_worker *worker, vs_member *member, const vs_failure *failure) {
+static VS_COLD void fail(vs_member *member, const vs_failure *failure) {
     vs_family *family = member->node.context;
     member->spoiled = true;
-    member->failure = vs__pool_take(pool_of(worker), sizeof *failure);
+    member->failure = malloc(sizeof *failure);
     if (member->failure) *member->failure = *failure;
     atomic_store_explicit(&family->failed, true, memory_order_relaxed);
 }
@@ -106,7 +107,7 @@ static bool must_skip(vs_member *member) {
 
 static void child_ended(vs_worker *worker, void *context, const vs_failure *failure) {
     vs_member *member = context;
-    if (failure) fail(worker, member, failure);
+    if (failure) fail(member, failure);
     vs__node_finish(worker, &member->node);
 }
 
@@ -115,7 +116,7 @@ static VS_COLD void end_in_failure(vs_worker *worker, const vs_family *family) {
     vs_failure cause = no_memory;
     for (const vs_member *member = family->latest; member; member = member->earlier) {
         if (member->failure) cause = *member->failure;
-        vs__pool_give(pool_of(worker), member->failure, sizeof cause);
+        free(member->failure);
     }
     vs_failure failure = cause;
     const vs_shape *shape = family->shape;
@@ -148,7 +149,7 @@ static bool run_child(vs_worker *worker, vs_node *node) {
         task.sequel->start(task.sequel, &task, child_ended, child);
         return false;
     }
-    if (!succeeded) fail(worker, &child->member, &task.failure);
+    if (!succeeded) fail(&child->member, &task.failure);
     return true;
 }
 
@@ -158,7 +159,7 @@ static bool run_fold(vs_worker *worker, vs_node *node) {
          target && !fold->member.spoiled; target = target->next)
         if (!vs__buffer_fold(pool_of(worker), fold->buffer, target->positions, target->memory,
                              target->points, fold->function))
-            fail(worker, &fold->member, &no_memory);
+            fail(&fold->member, &no_memory);
     vs__pool_give(pool_of(worker), fold->buffer->data, fold->buffer->bytes);
     return true;
 }
@@ -170,7 +171,7 @@ static bool run_end(vs_worker *worker, vs_node *node) {
         end_in_failure(worker, family);
     else
         family->ending(worker, family->context, NULL);
-    vs__family_discard(worker, family);
+    vs__family_discard(family);
     return false;
 }
 
@@ -226,7 +227,7 @@ void vs__family_start(vs_family *family, vs_members members, vs_ending_function 
                       void *context) {
     vs_task *parent = family->parent;
     if (parent->failure.status || members.count == 0) {
-        vs__family_discard(parent->worker, family);
+        vs__family_discard(family);
         ending(parent->worker, context, parent->failure.status ? &parent->failure : NULL);
         return;
     }

@@ -63,7 +63,7 @@ vs_fold *vs__fold_create(vs_family *family);
 void vs__family_add(vs_family *family, vs_member *member, vs_members members, vs_ids after);
 
 /* In place of starting it. */
-void vs__family_discard(vs_worker *worker, const vs_family *family);
+void vs__family_discard(const vs_family *family);
 
 /* As vs_sequel's `start`. It overwrites `members`, which are all of them. */
 void vs__family_start(vs_family *family, vs_members members, vs_ending_function ending,

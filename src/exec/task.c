@@ -34,10 +34,8 @@ static vs_memory memory_to_reduce_in(vs_task *task, const vs_declared_use *use,
     vs_box bounds = vs__set_bounds(points, points->dims);
     vs_memory memory = vs__memory_over(NULL, use->field->size, bounds);
     memory.data = buffer->data = vs__pool_take(pool, buffer->bytes);
-    if (buffer->data && points->count > 1) {
-        size_t extent = (size_t)((bounds.hi[0] - bounds.lo[0]) * memory.stride[0]);
-        memory.data = vs__pool_scratch(pool, use->buffer, extent * memory.size);
-    }
+    if (buffer->data && points->count > 1)
+        memory.data = vs__pool_scratch(pool, use->buffer, memory, points);
     if (!memory.data)
         vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for a buffer to reduce field '%s' in",
                        use->field->name);

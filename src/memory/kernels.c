@@ -4,7 +4,7 @@
 
 #define INLINED __attribute__((always_inline)) static inline
 
-enum { BATCH_BYTES = 2048, BATCH_ALIGNMENT = 64, FILL_BLOCK_BYTES = 4096 };
+enum { BATCH_BYTES = 2048, BATCH_ALIGNMENT = 64, FILL_BLOCK_BYTES = 4096, PREFETCH_POINTS = 48 };
 
 typedef enum motion { PACK, UNPACK, FILL } motion;
 
@@ -63,9 +63,13 @@ INLINED void move_run(motion how, char *run, char *packed, size_t bytes, size_t 
 
 INLINED void move_each(motion how, char *first, const uint32_t *offsets, size_t count, char *packed,
                        size_t size) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        /* Loads that miss the cache overlap by themselves; stores queue up. */
+        if (how == FILL && i + PREFETCH_POINTS < count)
+            __builtin_prefetch(first + offsets[i + PREFETCH_POINTS] * size, 1);
         move_run(how, first + offsets[i] * size, how == FILL ? packed : packed + i * size, size,
                  size);
+    }
 }
 
 /* With the size a constant, each copy is one load and one store. */

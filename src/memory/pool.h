@@ -3,13 +3,14 @@
 #ifndef VS_MEMORY_POOL_H
 #define VS_MEMORY_POOL_H
 
-#include <stddef.h>
+#include "memory/kernels.h"
 
 enum { VS_POOL_CLASSES = 48 };
 
 typedef struct vs_scratch {
     void *mapping;
     size_t bytes;
+    bool huge; /* whether huge pages have been asked for */
 } vs_scratch;
 
 typedef struct vs_pool {
@@ -25,9 +26,10 @@ void *vs__pool_take(vs_pool *pool, size_t bytes);
 /* `bytes` is what was asked for. NULL is ignored. */
 void vs__pool_give(vs_pool *pool, void *block, size_t bytes);
 
-/* The pool's index-th stretch of addresses, of which only touched pages cost anything. Its
- * contents last until the next call with that index. NULL if there is no memory. */
-void *vs__pool_scratch(vs_pool *pool, size_t index, size_t bytes);
+/* The pool's index-th stretch of addresses, for `points` in a `layout` over their bounds. Only
+ * touched pages cost anything. Its contents last until the next call with that index. NULL if there
+ * is no memory. */
+void *vs__pool_scratch(vs_pool *pool, size_t index, vs_memory layout, const vs_set *points);
 
 void vs__pool_clear(vs_pool *pool);
 

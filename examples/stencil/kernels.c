@@ -2,7 +2,8 @@
 
 #include "common/fingerprint.h"
 
-enum { SEED = 1 };
+enum { SEED = 1, ROWS_AT_ONCE = 2 };
+enum { LINE = 8, RUN = 32, AHEAD = 256 }; /* in doubles */
 
 static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -21,11 +22,44 @@ void stencil_initialise(const stencil_problem *problem, vs_view in, vs_view out)
         }
 }
 
-static void apply_to_row(double *restrict out, const double *restrict in, int64_t stride,
-                         int64_t count) {
-    for (int64_t j = 0; j < count; j++)
+/* A few rows, from their first interior point on. */
+typedef struct rows {
+    double *out;
+    const double *in;
+    int64_t out_stride, in_stride, count;
+} rows;
+
+static inline void apply_to_run(double *restrict out, const double *restrict in, int64_t stride,
+                                int64_t length) {
+    for (int64_t j = 0; j < length; j++)
         out[j] += (in[j + stride] - in[j - stride]) / 4 + (in[j + 1] - in[j - 1]) / 4 +
                   (in[j + 2 * stride] - in[j - 2 * stride]) / 8 + (in[j + 2] - in[j - 2]) / 8;
+}
+
+static inline void apply_to_columns(rows some, int64_t first, int64_t length) {
+    for (int64_t i = 0; i < some.count; i++)
+        apply_to_run(some.out + i * some.out_stride + first, some.in + i * some.in_stride + first,
+                     some.in_stride, length);
+}
+
+/* Of `in`, only the lowest rows are new. */
+static inline void prefetch_columns(rows some, int64_t first) {
+    for (int64_t i = 0; i < some.count; i++)
+        for (int64_t j = first; j < first + RUN; j += LINE) {
+            __builtin_prefetch(some.out + i * some.out_stride + j);
+            __builtin_prefetch(some.in + (i + STENCIL_RADIUS) * some.in_stride + j);
+        }
+}
+
+/* The rows advance together, in runs that start on a cache line, and so share what they load. */
+static void apply_to_rows(rows some, int64_t length) {
+    int64_t j = smaller(length, (int64_t)(-(uintptr_t)some.out / sizeof(double) % LINE));
+    apply_to_columns(some, 0, j);
+    for (; j + RUN <= length; j += RUN) {
+        if (j + AHEAD + RUN <= length) prefetch_columns(some, j + AHEAD);
+        apply_to_columns(some, j, RUN);
+    }
+    apply_to_columns(some, j, length - j);
 }
 
 void stencil_apply(const stencil_problem *problem, vs_view out, vs_view in) {
@@ -33,9 +67,10 @@ void stencil_apply(const stencil_problem *problem, vs_view out, vs_view in) {
     int64_t bottom = smaller(out.box.hi[0], problem->rows - STENCIL_RADIUS);
     int64_t left = larger(out.box.lo[1], STENCIL_RADIUS);
     int64_t right = smaller(out.box.hi[1], problem->columns - STENCIL_RADIUS);
-    for (int64_t i = top; i < bottom && left < right; i++)
-        apply_to_row(&VS_AT2(double, out, i, left), &VS_AT2(double, in, i, left), in.stride[0],
-                     right - left);
+    for (int64_t i = top; i < bottom && left < right; i += ROWS_AT_ONCE)
+        apply_to_rows((rows){&VS_AT2(double, out, i, left), &VS_AT2(double, in, i, left),
+                             out.stride[0], in.stride[0], smaller(ROWS_AT_ONCE, bottom - i)},
+                      right - left);
 }
 
 void stencil_increment(vs_view in) {

@@ -17,6 +17,12 @@ static void does_not_depend_on_the_pieces(void **state) {
     assert_same_line(whole, "stencil --field random --size 23 --fit-cache", "fingerprint");
 }
 
+static void handles_long_rows(void **state) {
+    (void)state;
+    assert_prints("stencil --field random --size 403 --pieces 3 --steps 2",
+                  "as plain loops give it");
+}
+
 static void is_the_same_on_threads(void **state) {
     (void)state;
     assert_same_on_threads("stencil --field random --size 61 --pieces 20 --steps 30");
@@ -38,9 +44,9 @@ static void refuses_bad_flags(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(gives_the_exact_value),  cmocka_unit_test(does_not_depend_on_the_pieces),
-        cmocka_unit_test(is_the_same_on_threads), cmocka_unit_test(is_the_same_on_ranks),
-        cmocka_unit_test(refuses_bad_flags),
+        cmocka_unit_test(gives_the_exact_value), cmocka_unit_test(does_not_depend_on_the_pieces),
+        cmocka_unit_test(handles_long_rows),     cmocka_unit_test(is_the_same_on_threads),
+        cmocka_unit_test(is_the_same_on_ranks),  cmocka_unit_test(refuses_bad_flags),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

@@ -3,31 +3,25 @@
 
 #include <stdlib.h>
 
-/* In doubles. It keeps a column's points out of one cache set, whatever the width. */
-enum { ROW_PADDING = 72 };
+/* In doubles. It keeps a point of `out` and the same point of `in` in different cache sets. */
+enum { GAP = 136 };
 
 vs_range share_of_rows(const stencil_problem *problem, int part, int parts) {
     return (vs_range){problem->rows * part / parts, problem->rows * (part + 1) / parts};
 }
 
-static vs_view allocate_rows(int64_t top, int64_t bottom, int64_t columns) {
-    int64_t stride = columns + ROW_PADDING;
-    return (vs_view){bench_allocate_huge((size_t)((bottom - top) * stride), sizeof(double)),
-                     {2, {top, 0}, {bottom, columns}},
-                     {stride, 1}};
-}
-
 band band_allocate(stencil_problem problem, vs_range rows) {
-    return (band){
-        problem, rows,
-        allocate_rows(rows.lo - STENCIL_RADIUS, rows.hi + STENCIL_RADIUS, problem.columns),
-        allocate_rows(rows.lo, rows.hi, problem.columns)};
+    int64_t columns = problem.columns;
+    int64_t top = rows.lo - STENCIL_RADIUS, bottom = rows.hi + STENCIL_RADIUS;
+    int64_t each = (bottom - top) * columns + GAP;
+    double *both = bench_allocate_huge((size_t)(2 * each), sizeof(double));
+    return (band){problem,
+                  rows,
+                  {both, vs_box2(top, bottom, 0, columns), {columns, 1}},
+                  {both + each, vs_box2(rows.lo, rows.hi, 0, columns), {columns, 1}}};
 }
 
-void band_free(band *grid) {
-    free(grid->in.data);
-    free(grid->out.data);
-}
+void band_free(band *grid) { free(grid->in.data); }
 
 vs_view rows_of(vs_view whole, vs_range rows) {
     vs_view part = whole;

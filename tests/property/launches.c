@@ -83,7 +83,8 @@ static int predict_rank(const task *task) {
     bool written = false;
     for (int i = 0; i < launch->use_count; i++) {
         where where = launch->uses[i].where;
-        if (indexed ? where.partition == NULL : where.region->owner == NULL) return UNKNOWN_RANK;
+        const partition *owner = indexed ? where.partition : where.region->owner;
+        if (owner == NULL || (!indexed && owner->picked)) return UNKNOWN_RANK;
         if (written || (i > 0 && !overwrites(launch->uses[i].privilege))) continue;
         deciding = indexed ? &where.partition->pieces[task->piece] : where.region;
         written = overwrites(launch->uses[i].privilege);

@@ -221,6 +221,7 @@ static void make_picked(world *world, dice *dice, const partition *source) {
     if (source->count == 0) return;
     partition *made = begin_partition(world, source->entry.space, source->parent, pieces);
     say(world, "pick(%s)", source->entry.name);
+    made->picked = true;
     made->derived = source->derived;
     int64_t *picks = NEW(int64_t, pieces);
     for (int i = 0; i < pieces; i++) {

@@ -104,7 +104,7 @@ static void choose_character(program *program, dice *dice) {
     program->usual_pieces = program->with[WITH_LARGE] ? large : small;
     program->fold_limit = roll_percent(dice, 50) ? roll_between(dice, 1, 4) : 16;
     program->forget_after = roll_percent(dice, 50) ? roll_between(dice, 1, 6) : 64;
-program->view_limit = roll_percent(dice, 30) ? roll_below(dice, 3) : 64;
+    program->view_limit = roll_percent(dice, 30) ? roll_below(dice, 3) : 64;
 }
 
 static program invent_program(const trial *trial) {
@@ -187,7 +187,8 @@ static world *start_world(const program *program, const run *run) {
 static bool run_once(const program *program, const trial *trial, const run *run, closure *first,
                      totals *totals) {
     world *world = start_world(program, run);
-if (trial->printing && world->rank == 0) fprintf(stderr, "-- %s%s\n", run->settings, run->observed ? ", observed" : "");
+    if (trial->printing && world->rank == 0)
+        fprintf(stderr, "-- %s%s\n", run->settings, run->observed ? ", observed" : "");
     run_steps(world, program, &trial->cuts);
     read_results(world, trial->seed % 2 == 0);
     totals->runs++;
@@ -214,13 +215,14 @@ static run choose_run(const program *program, dice *dice, const char *analysis, 
     int workers = roll_between(dice, 1, 3);
     int window = windows[roll_below(dice, sizeof windows / sizeof *windows)];
     int delay = roll_percent(dice, 30) ? 100 : 0;
-    
+
     bool verify = roll_percent(dice, program->with[WITH_LARGE] ? 10 : 50);
     snprintf(chosen.settings, sizeof chosen.settings,
              "analysis=%s,replay=%s,workers=%d,window=%d,fold_limit=%d,delay=%d,verify=%s,"
              "forget_after=%d,view_limit=%d",
              analysis, replay ? "on" : "off", workers, window, program->fold_limit, delay,
-             verify && program->with[WITH_VERIFY] ? "on" : "off", program->forget_after, program->view_limit);
+             verify && program->with[WITH_VERIFY] ? "on" : "off", program->forget_after,
+             program->view_limit);
     return chosen;
 }
 
@@ -242,7 +244,7 @@ bool try_program(const trial *trial, totals *totals) {
                              replay && program.with[WITH_REPLAY]);
         run.observed &= i % WAYS != UNOBSERVED;
         run.printing = trial->printing && i == 0;
-        
+
         right = run_once(&program, trial, &run, &first, totals);
     }
     free(first.rows);

@@ -66,6 +66,7 @@ struct partition {
     region *pieces;
     int count;
     bool disjoint, complete;
+    bool picked;  /* as regions, its pieces may be those of its source, and placed as they are */
     bool derived; /* from data or by set algebra, directly or not: children may not use it */
 };
 

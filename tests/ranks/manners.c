@@ -47,8 +47,7 @@ static int64_t pass_around(vs_runtime *runtime, int rounds) {
 
 static void it_keeps_to_the_thread_level(void **state) {
     (void)state;
-    vs_runtime *runtime =
-        vs_start_on(MPI_COMM_WORLD, several_workers());
+    vs_runtime *runtime = vs_start_on(MPI_COMM_WORLD, several_workers());
     assert_int_equal(vs_workers(runtime), granted == MPI_THREAD_SINGLE ? 1 : 3);
     assert_int_equal(pass_around(runtime, 20), 20 * vs_ranks(runtime));
     assert_int_equal(vs_stop(runtime), VS_OK);

@@ -28,10 +28,12 @@ static vs_range read_keys(vs_stint *stint, const sorting *job, uint32_t *restric
     int64_t pieces = job->route->to->count;
     int32_t least = INT32_MAX, most = -1;
     for (vs_scan *scan = vs__scan(stint, job->key); vs__scan_next(scan); keys += scan->count) {
-        size_t bad = vs__scan_find_stray(scan, pieces, true), count = scan->count;
-        if (bad < count)
-            vs__scan_reject(scan, bad, "but keys must be from 0 to %" PRId64, pieces - 1);
         const int64_t *values = scan->values;
+        size_t count = scan->count, good = 0;
+        if (values[0] >= 0 && values[0] < pieces)
+            good = (size_t)vs__count_within(values, (int64_t)count, (vs_range){0, pieces});
+        if (good < count)
+            vs__scan_reject(scan, good, "but keys must be from 0 to %" PRId64, pieces - 1);
         for (size_t i = 0; i < count; i++) {
             least = VS_LEAST(least, (int32_t)values[i]);
             most = VS_MOST(most, (int32_t)values[i]);

@@ -5,6 +5,8 @@
 #include "geometry/offsets.h"
 #include "geometry/sort.h"
 
+#include <inttypes.h>
+
 enum { CLAIMS_AT_ONCE = 1 << 14 };
 
 /* Parcels and letters are sequences of these. */
@@ -70,13 +72,17 @@ void vs__claims_flush(vs_claims *claims) {
     claims->next = claims->first;
 }
 
-void vs__claim_batch(vs_claims *claims, const vs_scan *scan, const int64_t *pieces) {
+void vs__claim_batch(vs_claims *claims, vs_scan *scan, const int64_t *pieces, int64_t count) {
+    const int64_t *next = pieces;
     for (size_t run = 0; run < scan->run_count; run++) {
         for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
-            int64_t piece = *pieces, length = 1;
-            while (at + length < end && pieces[length] == piece) length++;
+            int64_t piece = *next;
+            if (piece >= count)
+                vs__scan_reject(scan, (size_t)(next - pieces),
+                                "but there are only %" PRId64 " pieces", count);
+            int64_t length = vs__count_within(next, end - at, (vs_range){piece, piece + 1});
             if (piece >= 0) vs__claim(claims, piece, at, at + length);
-            pieces += length;
+            next += length;
             at += length;
         }
     }

@@ -27,8 +27,9 @@ static inline void vs__claim(vs_claims *claims, int64_t piece, int64_t lo, int64
     if (claims->next == claims->end) vs__claims_flush(claims);
 }
 
-/* Claims each point of a batch for the piece given for it, unless that is negative. */
-void vs__claim_batch(vs_claims *claims, const vs_scan *scan, const int64_t *pieces);
+/* Claims each point of a batch for the piece given for it, unless that is negative. It rejects a
+ * piece of `count` or more. */
+void vs__claim_batch(vs_claims *claims, vs_scan *scan, const int64_t *pieces, int64_t count);
 
 /* Claims many runs for one piece. */
 void vs__claim_runs(vs_stint *stint, int64_t piece, const vs_ranges *runs);

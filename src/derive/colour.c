@@ -3,8 +3,6 @@
 #include "derive/derive.h"
 #include "derive/scan.h"
 
-#include <inttypes.h>
-
 typedef struct colouring {
     const vs_field *field;
     int64_t pieces;
@@ -13,12 +11,8 @@ typedef struct colouring {
 static void claim_by_colour(vs_stint *stint) {
     const colouring *job = stint->context;
     vs_claims claims = vs__claims_open(stint);
-    for (vs_scan *scan = vs__scan(stint, job->field); vs__scan_next(scan);) {
-        size_t bad = vs__scan_find_stray(scan, job->pieces, false);
-        if (bad < scan->count)
-            vs__scan_reject(scan, bad, "but there are only %" PRId64 " pieces", job->pieces);
-        vs__claim_batch(&claims, scan, scan->values);
-    }
+    for (vs_scan *scan = vs__scan(stint, job->field); vs__scan_next(scan);)
+        vs__claim_batch(&claims, scan, scan->values, job->pieces);
     vs__claims_flush(&claims);
 }
 

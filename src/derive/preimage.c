@@ -13,10 +13,10 @@ typedef struct search {
 } search;
 
 /* Looks the whole batch up before acting on any of it, so that the cache misses overlap. */
-static void claim_by_table(vs_claims *claims, const vs_scan *scan, const vs_lookup *lookup,
+static void claim_by_table(vs_claims *claims, vs_scan *scan, const vs_lookup *lookup,
                            int64_t *offsets) {
     for (size_t i = 0; i < scan->count; i++) offsets[i] = vs__lookup_owner(lookup, offsets[i]);
-    vs__claim_batch(claims, scan, offsets);
+    vs__claim_batch(claims, scan, offsets, VS_MAX_PIECES);
 }
 
 static void claim_by_runs(vs_claims *claims, const vs_scan *scan, const vs_lookup *lookup,
@@ -24,9 +24,7 @@ static void claim_by_runs(vs_claims *claims, const vs_scan *scan, const vs_looku
     for (size_t run = 0; run < scan->run_count; run++) {
         for (int64_t at = scan->runs[run].lo, end = scan->runs[run].hi; at < end;) {
             vs_range alike = vs__lookup_find(&claims->stint->heap, lookup, *targets, pieces);
-            uint64_t width = (uint64_t)(alike.hi - alike.lo);
-            int64_t length = 1;
-            while (at + length < end && (uint64_t)(targets[length] - alike.lo) < width) length++;
+            int64_t length = vs__count_within(targets, end - at, alike);
             for (size_t i = 0; i < pieces->count; i++)
                 vs__claim(claims, pieces->items[i], at, at + length);
             targets += length;

@@ -92,19 +92,6 @@ bool vs__scan_next(vs_scan *scan) {
     return total > 0;
 }
 
-size_t vs__scan_find_stray(const vs_scan *scan, int64_t limit, bool negative_forbidden) {
-    const int64_t *values = scan->values;
-    uint64_t negative = 0, large = 0;
-    for (size_t i = 0, count = scan->count; i < count; i++) {
-        negative |= (uint64_t)values[i];
-        large |= ((uint64_t)limit - 1 - (uint64_t)values[i]) & ~(uint64_t)values[i];
-    }
-    if ((large | (negative_forbidden ? negative : 0)) <= INT64_MAX) return scan->count;
-    size_t bad = 0;
-    while (values[bad] < limit && (values[bad] >= 0 || !negative_forbidden)) bad++;
-    return bad;
-}
-
 static vs_point_text value_text(const vs_scan *scan, size_t index) {
     const vs_field *field = scan->field;
     int words = field->type == VS_BYTES ? (int)(field->size / sizeof(int64_t)) : 1;

@@ -27,9 +27,23 @@ typedef struct vs_scan {
 vs_scan *vs__scan(vs_stint *stint, const vs_field *field);
 bool vs__scan_next(vs_scan *scan);
 
-/* The place of the batch's first integer that is `limit` or more, or is a forbidden negative.
- * The count if there is none. */
-size_t vs__scan_find_stray(const vs_scan *scan, int64_t limit, bool negative_forbidden);
+/* How many of `count` values lie in a range, from the first, which does, up to one that does not.
+ */
+static inline int64_t vs__count_within(const int64_t *values, int64_t count, vs_range range) {
+    enum { BLOCK = 32 };
+    uint64_t lo = (uint64_t)range.lo, last = (uint64_t)range.hi - lo - 1;
+    int64_t within = 1;
+    while (within < count && (uint64_t)values[within] - lo <= last) {
+        /* A run that has got this far is likely to go on, and whole blocks are vectorised. */
+        for (within++; within % BLOCK == 0 && within + BLOCK <= count; within += BLOCK) {
+            uint64_t signs = 0;
+            for (int64_t i = within; i < within + BLOCK; i++)
+                signs |= ((uint64_t)values[i] - lo) | (last - ((uint64_t)values[i] - lo));
+            if (signs > INT64_MAX) break;
+        }
+    }
+    return within;
+}
 
 /* Raises "field 'F' holds VALUE at point P, WHY" about a point of the batch. */
 _Noreturn void vs__scan_reject(vs_scan *scan, size_t index, const char *why, ...)

@@ -93,8 +93,8 @@ static void launch_and_wait(vs_call *call, job *self, const vs_clause *uses, int
     clauses[use_count] = VS_ARGS(self);
     clauses[use_count + 1] = vs_returns(VS_INT32, VS_MAX);
     vs_launch_info launch = {sizeof launch, run_stint, call->name, NULL, 0, use_count + 2, clauses};
-    vs_future *future =
-        vs__launch(call, &launch, &(vs_launch_extras){.regardless = self->regardless});
+    vs_future *future = vs__launch(
+        call, &launch, &(vs_launch_extras){.regardless = self->regardless, .trusted = true});
     vs__free(heap, clauses, bytes);
     int32_t failed;
     vs__future_take(call, future, &failed);

@@ -16,11 +16,25 @@ void *vs__take_or_halt(vs_exec *exec, vs_worker *worker, size_t bytes) {
     return block;
 }
 
+VS_COLD static void check_fold(vs_workspace *workspace, const vs_record *record,
+                               const vs_part *part) {
+    const vs_record *holder = part->distance ? record->sources[part->source] : record;
+    vs_failures *failures = &record->exec->failures;
+    vs_failure failure;
+    if (part->remote || workspace->checks->fold(&workspace->pool, holder->plan->shape, part->piece,
+                                                part->use, part->points, &failure))
+        return;
+    failure.launch = holder->launch;
+    vs__poison_set(failures, part->field, part->points, vs__failure_log(failures, &failure));
+}
+
 static void use_parts(vs_worker *worker, const vs_record *record, const vs_step *step) {
     vs_pool *pool = &vs__workspace(worker)->pool;
     for (uint32_t i = 0; i < step->part_count; i++) {
         const vs_part *part = &record->plan->parts.items[step->first_part + i];
         vs_buffer *buffer = vs__part_buffer(record, part);
+        if (vs__workspace(worker)->checks && step->kind != VS_STEP_DROP)
+            check_fold(vs__workspace(worker), record, part);
         if (step->kind != VS_STEP_DROP && buffer->failure)
             vs__poison_set(&record->exec->failures, part->field, part->points, buffer->failure);
         else if (step->kind != VS_STEP_DROP &&

@@ -25,20 +25,28 @@ void vs__task_open_buffers(vs_task *task) {
     }
 }
 
+VS_COLD _Noreturn static void no_room_to_reduce(vs_task *task, const vs_declared_use *use) {
+    vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for a buffer to reduce field '%s' in",
+                   use->field->name);
+}
+
+void *vs__task_take_buffer(vs_task *task, const vs_declared_use *use) {
+    vs_buffer *buffer = &task->buffers[use->buffer];
+    buffer->data = vs__pool_take(&vs__workspace(task->worker)->pool, buffer->bytes);
+    if (!buffer->data) no_room_to_reduce(task, use);
+    return buffer->data;
+}
+
 /* A box is reduced into its buffer directly. Other regions get scratch that is laid out like their
  * bounds, of which only their own points are set, and later saved. */
 static vs_memory memory_to_reduce_in(vs_task *task, const vs_declared_use *use,
                                      const vs_set *points) {
     vs_pool *pool = &vs__workspace(task->worker)->pool;
-    vs_buffer *buffer = &task->buffers[use->buffer];
     vs_box bounds = vs__set_bounds(points, points->dims);
     vs_memory memory = vs__memory_over(NULL, use->field->size, bounds);
-    memory.data = buffer->data = vs__pool_take(pool, buffer->bytes);
-    if (buffer->data && points->count > 1)
-        memory.data = vs__pool_scratch(pool, use->buffer, memory, points);
-    if (!memory.data)
-        vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for a buffer to reduce field '%s' in",
-                       use->field->name);
+    memory.data = vs__task_take_buffer(task, use);
+    if (points->count > 1) memory.data = vs__pool_scratch(pool, use->buffer, memory, points);
+    if (!memory.data) no_room_to_reduce(task, use);
     vs__fill(memory, points, use->reduction->identity);
     return memory;
 }
@@ -67,27 +75,35 @@ static void save_buffers(vs_task *task) {
             vs__pack(task->memory[i], task->points[i], task->buffers[shape->uses[i].buffer].data);
 }
 
-static void run_body(vs_task *task) {
-    const vs_shape *shape = task->shape;
-    if (shape->buffer_count) prepare_buffers(task);
-    int status = shape->function(task);
+void vs__task_call_body(vs_task *task) {
+    int status = task->shape->function(task);
     if (status && !task->failure.status)
         vs__describe(&task->failure, VS_ERROR_TASK, "it returned %d", status);
+}
+
+static void run_body(vs_task *task) {
+    const vs_shape *shape = task->shape;
+    const vs_checks *checks = vs__workspace(task->worker)->checks;
+    if (checks && !shape->trusted) {
+        checks->run(task);
+        return;
+    }
+    if (shape->buffer_count) prepare_buffers(task);
+    vs__task_call_body(task);
     if (shape->buffer_count) save_buffers(task);
 }
 
-VS_COLD static void name_failure(vs_task *task) {
-    const vs_shape *shape = task->shape;
-    vs_failure cause = task->failure;
-    char piece[32] = "";
-    if (shape->indexed) snprintf(piece, sizeof piece, ", piece %" PRId64, task->piece);
+void vs__name_failure(vs_failure *failure, const vs_shape *shape, int64_t piece) {
+    vs_failure cause = *failure;
+    char which[32] = "";
+    if (shape->indexed) snprintf(which, sizeof which, ", piece %" PRId64, piece);
     if (shape->file)
-        vs__describe(&task->failure, cause.status, "task %s%s (%s:%d) failed: %s", shape->name,
-                     piece, shape->file, shape->line, cause.message);
+        vs__describe(failure, cause.status, "task %s%s (%s:%d) failed: %s", shape->name, which,
+                     shape->file, shape->line, cause.message);
     else
-        vs__describe(&task->failure, cause.status, "task %s%s failed: %s", shape->name, piece,
+        vs__describe(failure, cause.status, "task %s%s failed: %s", shape->name, which,
                      cause.message);
-    task->failure.piece = task->failure_order;
+    failure->piece = piece;
 }
 
 bool vs__task_run(vs_task *task) {
@@ -99,7 +115,8 @@ bool vs__task_run(vs_task *task) {
     if (_setjmp(task->escape) == 0) run_body(task);
     vs__running_task = NULL;
     if (task->failure.status == VS_OK) return true;
-    name_failure(task);
+    vs__name_failure(&task->failure, task->shape, task->piece);
+    task->failure.piece = task->failure_order;
     return false;
 }
 

@@ -25,11 +25,20 @@ struct vs_future {
     _Alignas(max_align_t) char value[];
 };
 
+/* What checking mode adds to running a task, and to folding its buffer. */
+typedef struct vs_checks {
+    void (*run)(vs_task *task); /* in place of the body */
+    bool (*fold)(vs_pool *pool, const vs_shape *shape, int64_t piece, uint32_t use,
+                 const vs_set *points, vs_failure *failure);
+} vs_checks;
+
 /* What a worker keeps for the tasks that it runs. */
 typedef struct vs_workspace {
     _Alignas(VS_CACHE_LINE) vs_pool pool;
     vs_memory *memory; /* for each use of the running task */
     size_t memory_count;
+    const vs_checks *checks; /* or NULL */
+    struct vs_checker *checker;
     unsigned until_sample; /* tasks to run before one is timed */
     /* The running task, for the stall message. Relaxed: each is harmless if stale. */
     _Atomic(const char *) running_name, running_file;
@@ -77,6 +86,11 @@ bool vs__task_run(vs_task *task);
 
 /* Counts the buffers' points, for a task that will not run. */
 void vs__task_open_buffers(vs_task *task);
+
+/* The pieces of vs__task_run. */
+void *vs__task_take_buffer(vs_task *task, const vs_declared_use *use);
+void vs__task_call_body(vs_task *task);
+void vs__name_failure(vs_failure *failure, const vs_shape *shape, int64_t piece);
 
 /* Ends the body at once, and fails the task. */
 _Noreturn void vs__task_abort(vs_task *task, vs_status status, const char *format, ...)

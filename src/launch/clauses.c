@@ -17,11 +17,6 @@ void vs__refuse_launch(vs_call *call, const char *name, const char *file, int li
     vs__raise(call->forest->heap, status, "%s: %s", name, cause.message);
 }
 
-const char *vs__privilege_name(vs_clause_kind privilege) {
-    static const char *const names[] = {"read", "read-write", "write", "reduce"};
-    return names[privilege];
-}
-
 uint32_t vs__use_number(const vs_launch_info *info, const vs_clause *clause) {
     uint32_t number = 0;
     for (const vs_clause *earlier = info->clauses; earlier < clause; earlier++)

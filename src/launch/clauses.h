@@ -11,8 +11,6 @@ _Noreturn void vs__refuse_launch(vs_call *call, const char *name, const char *fi
 #define VS_REFUSE_LAUNCH(call, site, ...)                                                          \
     vs__refuse_launch(call, (site)->name, (site)->file, (site)->line, __VA_ARGS__)
 
-const char *vs__privilege_name(vs_clause_kind privilege);
-
 /* Whether one task may have these two uses of one point. */
 bool vs__may_share(const vs_declared_use *a, const vs_declared_use *b);
 

@@ -169,5 +169,5 @@ vs_future *vs__launch_for(vs_call *call, vs_purpose purpose, vs_field *field, vs
     bool has_tasks = purpose == VS_TO_ACCESS || purpose == VS_TO_SETTLE;
     vs_launch_info info = {sizeof info, do_nothing, call->name, .clause_count = 1 + has_tasks,
                            .clauses = clauses};
-    return vs__launch(call, &info, &(vs_launch_extras){.purpose = purpose});
+    return vs__launch(call, &info, &(vs_launch_extras){.trusted = true, .purpose = purpose});
 }

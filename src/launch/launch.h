@@ -12,6 +12,7 @@ typedef struct vs_launch_extras {
     void (*release)(void *context);
     /* The bodies run even on data that a failure has reached; the failure is still passed on. */
     bool regardless;
+    bool trusted; /* checking mode leaves the bodies alone */
     vs_purpose purpose;
 } vs_launch_extras;
 

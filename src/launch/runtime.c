@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/machine.h"
+#include "check/check.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -50,6 +51,8 @@ static void start_layers(vs_runtime *runtime, const void *unused) {
     runtime->exec.stall = settings->stall * VS_SECOND;
     runtime->exec.paced = !settings->verify && !settings->check;
     vs__exec_create(&runtime->exec, &runtime->forest, &runtime->net, workers);
+
+    if (settings->check) vs__check_start(&runtime->exec);
 
     /* Ranks must agree on whatever decides their messages. */
     vs__trail_call(
@@ -144,6 +147,7 @@ vs_status vs_stop(vs_runtime *runtime) {
     vs__sched_stop(&runtime->exec.sched);
     VS_EACH (const vs_farewell, farewell, runtime->farewells) say_farewell(runtime, *farewell);
     vs__net_close(&runtime->net);
+    vs__check_stop(&runtime->exec);
     vs__exec_destroy(&runtime->exec);
     vs_field *field;
     for (size_t at = 0; (field = vs__map_next(&runtime->fields, &at));)

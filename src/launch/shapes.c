@@ -60,7 +60,7 @@ static void read_clauses(vs_call *call, const vs_launch_info *info, const vs_lau
     head[1] = (uintptr_t)info->name;
     head[2] = (uintptr_t)info->file;
     head[3] = (uint64_t)(uint32_t)info->line << 32 | shapes->inputs.count << 8 |
-              (uint64_t)extras->purpose << 1 | extras->regardless;
+              (uint64_t)extras->purpose << 2 | (uint64_t)extras->trusted << 1 | extras->regardless;
     shapes->key.count = (size_t)(word - head);
     values->inputs = shapes->inputs.items;
 }
@@ -137,6 +137,7 @@ static vs_shape *create_shape(vs_call *call, const vs_launch_info *info,
                         .line = info->line,
                         .purpose = extras->purpose,
                         .regardless = extras->regardless,
+                        .trusted = extras->trusted,
                         .uses = (vs_declared_use *)(key + words),
                         .input_count = (uint32_t)shapes->inputs.count,
                         .pieces = 1,

@@ -16,6 +16,11 @@ typedef struct vs_declared_use {
     uint32_t buffer;
 } vs_declared_use;
 
+static inline const char *vs__privilege_name(vs_clause_kind privilege) {
+    static const char *const names[] = {"read", "read-write", "write", "reduce"};
+    return names[privilege];
+}
+
 /* Calls that order themselves against tasks are launches too, with one use and no body. */
 typedef enum vs_purpose {
     VS_TO_RUN,
@@ -41,6 +46,7 @@ typedef struct vs_shape {
     uint32_t use_count, buffer_count, input_count;
     bool indexed;
     bool independent; /* no two of its tasks can interfere */
+    bool trusted;     /* the library's own, with effects that checking mode must not repeat */
     bool regardless;  /* its bodies run even on data that a failure has reached */
 
     bool has_result;

@@ -1,15 +1,30 @@
 #include "sched/sleep.h"
 
+#include "base/map.h"
+
 enum { RESERVED = 1 << 30, CONTEXT_LINES = 4 };
 
+/* Relaxed: it is set before the first node exists. */
+static bool shuffled(vs_sched *sched) {
+    return atomic_load_explicit(&sched->shuffled, memory_order_relaxed);
+}
+
+void vs__sched_shuffle(vs_sched *sched) {
+    atomic_store_explicit(&sched->shuffled, true, memory_order_relaxed);
+}
+
+/* When shuffling, every node comes this way, and joins the list at a random end. */
 static void spill(vs_sched *sched, vs_node *node) {
-    node->next = NULL;
     pthread_mutex_lock(&sched->lock);
-    if (atomic_load_explicit(&sched->spilled, memory_order_relaxed))
-        sched->last_spilled->next = node;
-    else
+    vs_node *first = atomic_load_explicit(&sched->spilled, memory_order_relaxed);
+    bool in_front =
+        !first || (shuffled(sched) && (sched->dice = vs__mix(sched->dice, node->id + 1)) & 1);
+    node->next = in_front ? first : NULL;
+    if (in_front)
         atomic_store_explicit(&sched->spilled, node, memory_order_seq_cst);
-    sched->last_spilled = node;
+    else
+        sched->last_spilled->next = node;
+    if (!node->next) sched->last_spilled = node;
     pthread_mutex_unlock(&sched->lock);
 }
 
@@ -19,7 +34,7 @@ static vs_node *take_spilled(vs_worker *worker) {
     if (!atomic_load_explicit(&sched->spilled, memory_order_relaxed)) return NULL;
     pthread_mutex_lock(&sched->lock);
     vs_node *node = atomic_load_explicit(&sched->spilled, memory_order_relaxed);
-    for (int room = VS_DEQUE_SLOTS / 2; node && room > 0; room--) {
+    for (int room = shuffled(sched) ? 1 : VS_DEQUE_SLOTS / 2; node && room > 0; room--) {
         vs_node *next = node->next;
         vs__deque_push(&worker->released, node);
         node = next;
@@ -30,7 +45,7 @@ static vs_node *take_spilled(vs_worker *worker) {
 }
 
 static void publish(vs_sched *sched, vs_deque *deque, vs_node *node) {
-    if (!vs__deque_push(deque, node)) spill(sched, node);
+    if (shuffled(sched) || !vs__deque_push(deque, node)) spill(sched, node);
     vs__wake_one(sched);
 }
 
@@ -47,7 +62,7 @@ void vs__sched_urge(vs_sched *sched, vs_node *node) { publish(sched, sched->urge
 static void make_ready(vs_worker *worker, vs_node *node) {
     if (node->hurried)
         vs__worker_hurry(worker, node);
-    else if (worker->next)
+    else if (worker->next || shuffled(worker->sched))
         vs__worker_push(worker, node);
     else
         worker->next = node; /* out of the deque, since the worker is about to run it anyway */

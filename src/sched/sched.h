@@ -34,7 +34,7 @@ struct vs_sched {
     vs_poll_function poll;                           /* or NULL */
     void (*watch)(void *context, vs_worker *worker); /* called now and then by idle workers */
     void *context;
-    _Atomic bool stopping;
+    _Atomic bool stopping, shuffled;
     _Atomic int sleepers;
     _Atomic(vs_node *) awaited; /* by the launching thread, while it sleeps */
     _Atomic(vs_node *) spilled; /* a list of what did not fit in a deque; changed under the lock */
@@ -45,12 +45,16 @@ struct vs_sched {
     pthread_cond_t wake;
     int wakeups; /* sent and not yet taken */
     vs_node *last_spilled;
+    uint64_t dice;
 };
 
 /* Starting is apart from creating so that `local` and `poll` can be set in between. */
 void vs__sched_create(vs_heap *heap, vs_sched *sched, int workers);
 void vs__sched_start(vs_heap *heap, vs_sched *sched);
 void vs__sched_stop(vs_sched *sched);
+
+/* From now on, ready nodes run in a random order. */
+void vs__sched_shuffle(vs_sched *sched);
 
 /* These three ready a node: behind the worker's other work, ahead of it, or as hurried. */
 void vs__worker_queue(vs_worker *worker, vs_node *node);

@@ -1,0 +1,14 @@
+/* Checking mode: does each task do what it declared?
+ *
+ * A body runs twice, on private copies of its regions with different poison around them. Changed
+ * poison shows a stray write, and outputs that differ show a stray read. */
+#ifndef VS_CHECK_CHECK_H
+#define VS_CHECK_CHECK_H
+
+#include "exec/exec.h"
+
+/* Before the first launch, and after the workers have stopped. */
+void vs__check_start(vs_exec *exec);
+void vs__check_stop(vs_exec *exec);
+
+#endif

@@ -1,0 +1,1 @@
+viewshed_add_test(check SOURCES check.c RANKS 1 3)

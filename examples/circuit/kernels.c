@@ -66,8 +66,9 @@ static void solve_bundle(bundle_state *state, const bundle_constants *constants,
     EACH_SEGMENT_FROM(1, k) old_voltage[k - 1] = voltage[k];
 }
 
-/* A bundle is too much work for the processor to run ahead to the next one by itself. */
-static void prefetch(const void *start, size_t size) {
+/* A bundle is too much work for the processor to run ahead to the next one by itself.
+ * Inlined, or gcc may drop the call as having no effect. */
+__attribute__((always_inline)) static inline void prefetch(const void *start, size_t size) {
     for (size_t byte = 0; byte < size; byte += CACHE_LINE)
         __builtin_prefetch((const char *)start + byte);
 }

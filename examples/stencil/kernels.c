@@ -42,8 +42,8 @@ static inline void apply_to_columns(rows some, int64_t first, int64_t length) {
                      some.in_stride, length);
 }
 
-/* Of `in`, only the lowest rows are new. */
-static inline void prefetch_columns(rows some, int64_t first) {
+/* Of `in`, only the lowest rows are new. Inlined, or gcc drops the call as having no effect. */
+__attribute__((always_inline)) static inline void prefetch_columns(rows some, int64_t first) {
     for (int64_t i = 0; i < some.count; i++)
         for (int64_t j = first; j < first + RUN; j += LINE) {
             __builtin_prefetch(some.out + i * some.out_stride + j);

@@ -111,11 +111,12 @@ static void add_case(const char *name, int64_t order, int64_t size, bool full_on
     bench_entry entry = apps_entry(name, &chosen, sizeof chosen, full_only);
     apps_add_system(entry, "viewshed", measure_viewshed, SERIAL_BLAS);
     apps_add_system(entry, "openmp", measure_cholesky_openmp_tasks, SERIAL_BLAS APPS_OPENMP);
-    apps_add_system(entry, "viewshed-rows", measure_viewshed_rows, SERIAL_BLAS);
     apps_add_system(entry, "openmp-loops", measure_cholesky_openmp_loops, SERIAL_BLAS APPS_OPENMP);
 #ifdef HAVE_STARPU
     apps_add_system(entry, "starpu", measure_cholesky_starpu, SERIAL_BLAS STARPU_ON_CPUS);
 #endif
+    entry.full_only = true;
+    apps_add_system(entry, "viewshed-rows", measure_viewshed_rows, SERIAL_BLAS);
 }
 
 void add_cholesky_cases(void) {

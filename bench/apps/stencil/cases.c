@@ -22,8 +22,8 @@ static void measure_viewshed(const stencil_case *chosen, int workers) {
 static void measure_on_threads(const void *context) { measure_viewshed(context, APPS_THREADS); }
 
 static stencil_case square(int64_t size) {
-    timing_plan plan = {.warm_up_steps = 4, .samples = 3, .steps_per_sample = 16};
-    if (!bench_quick()) plan.steps_per_sample *= 2;
+    timing_plan plan = {
+        .warm_up_steps = 2, .samples = 3, .steps_per_sample = bench_quick() ? 8 : 32};
     return (stencil_case){{size, size, STENCIL_RANDOM}, plan};
 }
 

@@ -79,22 +79,30 @@ static void visit_points(hydro *h, chunk_visitor visit, output *out) {
                  sizeof(point_state), visit, out);
 }
 
+static int corners_of(const mesh *m, int64_t row_by_row, vertex corners[MAX_CORNERS]) {
+    return mesh_corners(m, (grid_place){row_by_row % m->zones[X], row_by_row / m->zones[X]},
+                        corners);
+}
+
 /* The links never change, so the rank that writes takes them from the formulas. */
 static void print_polygons(const mesh *m, output *out) {
-    enum { VTK_POLYGON = 7 };
+    enum { VTK_TRIANGLE = 5, VTK_POLYGON = 7, VTK_QUAD = 9 };
     const int64_t zones = mesh_end(m, ZONES);
     const mesh_piece any = mesh_piece_at(m, 0);
+    vertex corners[MAX_CORNERS];
     output_print(out, "CELLS %" PRId64 " %" PRId64 "\n", zones, zones + mesh_end(m, SIDES));
     for (int64_t z = 0; z < zones; z++) {
-        vertex corners[MAX_CORNERS];
-        int count = mesh_corners(m, (grid_place){z % m->zones[X], z / m->zones[X]}, corners);
+        int count = corners_of(m, z, corners);
         output_print(out, "%d", count);
         for (int k = 0; k < count; k++)
             output_print(out, " %" PRId64, mesh_point_number(m, &any, corners[k]));
         output_print(out, "\n");
     }
     output_print(out, "CELL_TYPES %" PRId64 "\n", zones);
-    for (int64_t z = 0; z < zones; z++) output_print(out, "%d\n", VTK_POLYGON);
+    for (int64_t z = 0; z < zones; z++) {
+        int count = corners_of(m, z, corners);
+        output_print(out, "%d\n", count == 3 ? VTK_TRIANGLE : count == 4 ? VTK_QUAD : VTK_POLYGON);
+    }
 }
 
 void hydro_write_vtk(hydro *h, output *out) {

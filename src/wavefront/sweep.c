@@ -98,9 +98,23 @@ static int place_uses(vs_schedule *schedule, int64_t launch, const vs_loop_info 
     return count;
 }
 
+/* No single level fills a huge page, so no launch would ask for them. */
+static void advise_pages(const vs_schedule *schedule, const vs_loop_info *loop) {
+    const vs_set *all = schedule->root->points;
+    if (schedule->forest->ranks > 1 || schedule->agenda.size <= vs__set_volume(all) / 2) return;
+    for (int k = 0; k < loop->clause_count; k++) {
+        const vs_clause *use = &loop->clauses[k];
+        if (!vs__changes(use) || use->as.use.field->root != schedule->root) continue;
+        vs_storage *storage = use->as.use.field->storage;
+        if (!storage->advised) vs__storage_advise(storage, all);
+        storage->advised = true;
+    }
+}
+
 static void sweep(vs_call *call, vs_schedule *schedule, const vs_loop_info *loop) {
     vs__loop_check(call, schedule, loop);
     vs__schedule_tidy(schedule);
+    advise_pages(schedule, loop);
     vs_heap *heap = call->forest->heap;
     const size_t bytes = (2 * (size_t)loop->clause_count + 2) * sizeof(vs_clause);
     vs_clause *clauses = vs__allocate(heap, bytes);
@@ -128,9 +142,7 @@ static void sweep(vs_call *call, vs_schedule *schedule, const vs_loop_info *loop
 static void abandon_if_dropped(const vs_loop_info *loop) {
     if (!loop || loop->size != sizeof *loop || !loop->clauses || vs__running_task) return;
     for (int k = 0; k < VS_LEAST(loop->clause_count, VS_MAX_LOOP_CLAUSES); k++) {
-        const vs_clause *clause = &loop->clauses[k];
-        vs_field *field =
-            clause->kind > VS_READ && clause->kind <= VS_REDUCE ? clause->as.use.field : NULL;
+        vs_field *field = vs__changes(&loop->clauses[k]) ? loop->clauses[k].as.use.field : NULL;
         if (field && vs_error(field->forest->runtime) != VS_OK) vs__abandon(field);
     }
 }

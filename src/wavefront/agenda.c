@@ -4,7 +4,6 @@
 
 enum {
     SMALL_LOOP_WORK = 1 << 18, /* less is done before a sleeping worker could help */
-    FEWEST_CHUNKS_A_WORKER = 4,
     MOST_CHUNKS_A_WORKER = 64,
     CHECKED_TASKS = 256,
 };
@@ -20,10 +19,10 @@ bool vs__level_is_thin(const vs_agenda *agenda, int64_t size, int64_t blocks) {
 
 /* Each chunk costs a task, and at the barrier workers idle for about the length of one. The sum is
  * least at a number that goes as the square root of the work. */
-int64_t vs__usual_chunks(const vs_agenda *agenda, int64_t size) {
+static int64_t best_chunks(const vs_agenda *agenda, int64_t size) {
     if (agenda->workers == 1) return 1;
     const int64_t each = 3 * vs__square_root(size / agenda->grain / agenda->workers);
-    return agenda->workers * VS_LEAST(VS_MOST(each, FEWEST_CHUNKS_A_WORKER), MOST_CHUNKS_A_WORKER);
+    return VS_MOST(agenda->workers * VS_LEAST(each, MOST_CHUNKS_A_WORKER), vs__few_chunks(agenda));
 }
 
 static void begin_chunk(vs_agenda *agenda) {
@@ -72,7 +71,7 @@ void vs__agenda_add_run(vs_agenda *agenda, const vs_range *run) {
 
 void vs__agenda_add_span(vs_agenda *agenda, vs_range span) {
     const int64_t size = vs__length(span);
-    vs__level_begin(agenda, size, size, vs__usual_chunks(agenda, size));
+    vs__level_begin(agenda, size, size, best_chunks(agenda, size));
     const int64_t chunks = agenda->level.chunks;
     for (int64_t chunk = 1, lo = span.lo; chunk <= chunks; chunk++) {
         vs_range run = {lo, chunk == chunks ? span.hi : span.lo + vs__portion(size, chunk, chunks)};

@@ -37,8 +37,10 @@ void vs__agenda_set_grain(vs_agenda *agenda, int64_t grain, int64_t work, int64_
 
 bool vs__level_is_thin(const vs_agenda *agenda, int64_t size, int64_t blocks);
 
-/* How many chunks to cut a wide level into, if it can be cut anywhere. */
-int64_t vs__usual_chunks(const vs_agenda *agenda, int64_t size);
+/* The fewest chunks that balance the workers. */
+static inline int64_t vs__few_chunks(const vs_agenda *agenda) {
+    return agenda->workers == 1 ? 1 : 4 * agenda->workers;
+}
 
 /* A level of `size` indices is `blocks` blocks, none of which needs another. A block is runs, to
  * be run in order, and is never split. */

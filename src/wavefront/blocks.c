@@ -8,9 +8,9 @@
 #include <inttypes.h>
 
 enum {
-    TASK_WORK = 8192,
+    TASK_WORK = 4096,
     SIZE_STEP = 4,       /* from one block size to the next */
-    JUMPS_A_GRAIN = 256, /* starting this many runs takes as long as a grain of indices */
+    JUMPS_A_GRAIN = 128, /* starting this many runs takes as long as a grain of indices */
     BARRIERS_A_GRAIN = 2,
 };
 
@@ -207,10 +207,11 @@ static bool points_forward(const vs_graph *graph) {
 
 /* ---- Either way ---- */
 
+/* Chunks are few because they may be scattered, and then each meets all earlier ones in the
+ * analysis. */
 static void add_level(vs_agenda *agenda, const blocks *cut, vs_range places) {
     const int64_t first = agenda->range[0].lo;
-    const int64_t size = level_size(cut, places);
-    vs__level_begin(agenda, size, vs__length(places), vs__usual_chunks(agenda, size));
+    vs__level_begin(agenda, level_size(cut, places), vs__length(places), vs__few_chunks(agenda));
     for (int64_t place = places.lo; place < places.hi; place++) {
         const vs_range block = block_at(cut, place);
         vs__block_begin(agenda, vs__length(block));

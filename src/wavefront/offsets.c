@@ -9,8 +9,8 @@ enum {
     MAX_LEVELS = 1 << 19, /* that are launched apart; it keeps the agenda of a vast range small */
     MAX_TILES = 1 << 16,
     TILES_A_ROOT = 20, /* times the square root of the number of grains */
-    OBLONG = 2,       /* rows of tiles to a column, so that few diagonals are short */
-    LONG_ENOUGH = 64, /* an axis of this length is as good to cut as any */
+    OBLONG = 2,        /* rows of tiles to a column, so that few diagonals are short */
+    LONG_ENOUGH = 64,  /* an axis of this length is as good to cut as any */
 };
 
 /* Index p is in the row that holds p[down], and the column that holds p[across] + skew * p[down],
@@ -87,7 +87,8 @@ static bool choose_counts(const vs_agenda *agenda, grid *grid) {
     const int64_t height = vs__length(agenda->range[grid->down]);
     const int64_t width = vs__length(agenda->range[grid->across]);
     const int64_t grains = agenda->size / agenda->grain;
-    const int64_t tiles = VS_LEAST(VS_LEAST(grains, TILES_A_ROOT * vs__square_root(grains)), MAX_TILES);
+    const int64_t tiles =
+        VS_LEAST(VS_LEAST(grains, TILES_A_ROOT * vs__square_root(grains)), MAX_TILES);
     const bool cuts_runs = grid->across == agenda->dims - 1;
     const int64_t narrowest = cuts_runs ? vs__square_root(agenda->grain) * (grid->skew ? 5 : 3) : 1;
 

@@ -6,6 +6,8 @@
 #include "launch/launch.h"
 #include "wavefront/uses.h"
 
+enum { BATCH = 128 };
+
 /* What the tasks of one launch share. */
 typedef struct stage {
     vs_schedule *schedule;
@@ -48,15 +50,31 @@ VS_COLD static int fail_in_run(vs_task *task, vs_box run, int status) {
                         vs__point_text(run.hi, run.dims).text, cause.message);
 }
 
+/* The boxes are made ahead. Passing one that has only just been written stalls the processor, and
+ * then the cache misses of short runs no longer overlap. */
+static int run_batch(vs_task *task, const stage *shared, int64_t first, int64_t count) {
+    const vs_agenda *agenda = &shared->schedule->agenda;
+    vs_box runs[BATCH];
+    memset(runs, 0, (size_t)count * sizeof *runs);
+    for (int64_t k = 0; k < count; k++) {
+        runs[k].dims = agenda->dims;
+        for (int axis = 0; axis < agenda->dims; axis++) {
+            runs[k].lo[axis] = vs__agenda_run(agenda, first + k)[axis].lo;
+            runs[k].hi[axis] = vs__agenda_run(agenda, first + k)[axis].hi;
+        }
+    }
+    for (int64_t k = 0; k < count; k++) {
+        const int status = shared->body(task, runs[k]);
+        if (status != 0 || task->failure.status != VS_OK) return fail_in_run(task, runs[k], status);
+    }
+    return 0;
+}
+
 static int run_chunk(vs_task *task) {
     const stage *shared = vs__task_context(task);
-    const vs_agenda *agenda = agenda_of(task);
-    const vs_range runs = vs__chunk_runs(agenda, shared->first_chunk + task->piece);
-    for (int64_t k = runs.lo; k < runs.hi; k++) {
-        const vs_box run = vs__box_of(vs__agenda_run(agenda, k), agenda->dims);
-        const int status = shared->body(task, run);
-        if (status != 0 || task->failure.status != VS_OK) return fail_in_run(task, run, status);
-    }
+    const vs_range runs = vs__chunk_runs(agenda_of(task), shared->first_chunk + task->piece);
+    for (int64_t first = runs.lo; first < runs.hi; first += BATCH)
+        if (run_batch(task, shared, first, VS_LEAST(runs.hi - first, BATCH)) != 0) return 1;
     if (task->sequel) return vs_task_fail(task, "the body of a wavefront loop cannot spawn");
     if (task->shape->has_result) VS_RESULT(uint8_t, task) = 0;
     return 0;
@@ -126,8 +144,8 @@ static void sweep(vs_call *call, vs_schedule *schedule, const vs_loop_info *loop
         if (launch < launches - 1) clauses[count++] = vs_returns(VS_UINT8, VS_OR);
 
         stage *shared = VS_NEW(heap, stage);
-        *shared =
-            (stage){vs__schedule_retain(schedule), loop->function, vs__launch_chunks(&schedule->agenda, launch).lo};
+        *shared = (stage){vs__schedule_retain(schedule), loop->function,
+                          vs__launch_chunks(&schedule->agenda, launch).lo};
         const vs_launch_info info = {sizeof info, run_chunk, loop->name, loop->file,
                                      loop->line,  count,     clauses};
         vs_future *next = vs__launch(

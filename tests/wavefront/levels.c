@@ -172,6 +172,62 @@ static void a_loop_is_ordered_against_other_tasks(void **state) {
     assert_int_equal(vs_stop(runtime), VS_OK);
 }
 
+static int add_source(vs_task *task, vs_box run) {
+    const int64_t c = *VS_ARGS_OF(int64_t, task);
+    uint64_t *r = VS_DATA(uint64_t, task, 0);
+    for (int64_t i = run.lo[0]; i < run.hi[0]; i++) r[i] += 1 + r[i / c];
+    return 0;
+}
+
+/* Some calls are alike but for one number, and there are more of them than schedules are kept. */
+static void repeated_loops_replay_and_stay_apart(void **state) {
+    (void)state;
+    vs_runtime *runtime = start_quietly(NULL);
+    vs_region *root = vs_region_create(runtime, "root", vs_box1(0, SIZE));
+    vs_field *field = vs_field_create(root, "r", VS_UINT64);
+    uint64_t expected[SIZE] = {0}, actual[SIZE];
+    for (int step = 0; step < 40; step++) {
+        const int64_t c = step < 20 ? 3 - step % 2 : 9, end = SIZE - (step < 20 ? step / 2 % 5 : 0);
+        VS_WAVEFRONT(root, vs_box1(1, end), with_grain(vs_shape_divisor(c), 100), add_source,
+                     vs_recurrence(field), VS_ARGS(c));
+        for (int64_t i = 1; i < end; i++) expected[i] += 1 + expected[i / c];
+    }
+    assert_true(vs_count(runtime, VS_COUNT_LAUNCHES_REPLAYED) > 0);
+    vs_export(field, vs_box1(0, SIZE), actual, NULL);
+    assert_int_equal(vs_stop(runtime), VS_OK);
+    assert_memory_equal(actual, expected, sizeof actual);
+}
+
+static int do_nothing(vs_task *task, vs_box run) {
+    (void)task;
+    (void)run;
+    return 0;
+}
+
+static void memory_is_flat_while_roots_and_ranges_change(void **state) {
+    (void)state;
+    enum { STEPS = 12000 };
+    vs_runtime *runtime = start_quietly(NULL);
+    vs_region *root = vs_region_create(runtime, "root", vs_box1(0, MILLION));
+    int64_t peaks[2] = {0};
+    if (vs_ranks(runtime) > 1) { /* too slow where ranks share cores */
+        vs_stop(runtime);
+        skip();
+    }
+    for (int step = 0; step < STEPS; step++) {
+        vs_region *side = vs_region_create(runtime, "side", vs_box1(0, MILLION));
+        vs_field *letters = vs_field_create(side, "letters", VS_INT8);
+        VS_WAVEFRONT(root, vs_box1(0, step % 2 ? 9 : step), vs_shape_heap(2), do_nothing,
+                     vs_read_at(letters, VS_AT_AXIS0));
+        vs_field_destroy(letters);
+        vs_region_destroy(side);
+        int64_t held = vs_count(runtime, VS_COUNT_RUNTIME_BYTES), *peak = &peaks[2 * step / STEPS];
+        if (held > *peak) *peak = held;
+    }
+    assert_int_equal(vs_stop(runtime), VS_OK);
+    assert_true(peaks[1] <= peaks[0] + peaks[0] / 4);
+}
+
 static int mark_or_fail(vs_task *task, vs_box run) {
     int64_t *done = VS_DATA(int64_t, task, 0);
     for (int64_t i = run.lo[0]; i < run.hi[0]; i++) {
@@ -226,6 +282,8 @@ int main(void) {
         cmocka_unit_test(a_grid_in_natural_order_gets_levels_of_blocks),
         cmocka_unit_test(halves_from_zero_and_from_a_negative_start),
         cmocka_unit_test(a_loop_is_ordered_against_other_tasks),
+        cmocka_unit_test(repeated_loops_replay_and_stay_apart),
+        cmocka_unit_test(memory_is_flat_while_roots_and_ranges_change),
         cmocka_unit_test(a_failure_ends_the_loop_at_its_level),
         cmocka_unit_test(a_failure_without_an_index_names_the_run),
     };

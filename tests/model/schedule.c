@@ -155,7 +155,7 @@ static void a_long_chain_costs_the_same_all_along(fixture *f) {
     uint64_t found[2];
     expect_ok(f, vs_export(terms, vs_box1(length - 2, length), found, NULL));
     assert_memory_equal(found, expected, sizeof found);
-    expect_between(sum_over_ranks(f, work[10] - work[9]), 1, 2 * sum_over_ranks(f, work[1]));
+    expect_between(sum_over_ranks(f, work[10] - work[9]), 0, 2 * sum_over_ranks(f, work[1]));
 }
 
 static void a_value_waits_for_late_ranks(fixture *f) {

@@ -31,10 +31,9 @@ void check_region(world *world, const region *region) {
 }
 
 static vs_box random_bounds(const world *world, dice *dice) {
-    static const int small_sides[VS_MAX_DIMS] = {40, 8, 4};
-    static const int large_sides[VS_MAX_DIMS] = {1500, 40, 12};
+    static const int small_and_large_sides[2][VS_MAX_DIMS] = {{40, 8, 4}, {1500, 40, 12}};
     vs_box box = {.dims = roll_percent(dice, 50) ? 1 : roll_between(dice, 2, 3)};
-    int longest = (world->with[WITH_LARGE] ? large_sides : small_sides)[box.dims - 1];
+    int longest = small_and_large_sides[world->with[WITH_LARGE]][box.dims - 1];
     for (int axis = 0; axis < box.dims; axis++) {
         box.lo[axis] = roll_percent(dice, 30) ? 0 : roll_between(dice, -longest, 5);
         if (roll_percent(dice, 10)) box.lo[axis] *= INT64_C(1) << 33;

@@ -73,7 +73,8 @@ vs_region *vs_piece(vs_partition *partition, int64_t piece) {
                    "there is no piece %" PRId64 " in a partition of '%s' with %" PRId64 " pieces",
                    piece, vs__root_name(partition->parent), partition->count);
     vs__note(&call, (uint64_t)piece);
-    vs_region *region = vs__partition_publish(vs__net(call.runtime), partition, piece);
+    vs__partition_publish(vs__net(call.runtime), partition, piece);
+    vs_region *region = vs__piece_handle(partition, piece);
     return vs__leave(&call), region;
 }
 

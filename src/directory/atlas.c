@@ -2,7 +2,7 @@
 
 #include "directory/pieces.h"
 
-enum { BINS = VS_ATLAS_BINS, MOST_ROUNDS = 4, MOST_SAMPLES = 1024, BOX_WEIGHT = 1024 };
+enum { BINS = VS_ATLAS_BINS, MOST_ROUNDS = 12, MOST_SAMPLES = 1024, BOX_WEIGHT = 1024 };
 
 /* What all the pieces that are not empty come to. */
 typedef struct outline {

@@ -167,18 +167,16 @@ static vs_set *broadcast(vs_net *net, vs_forest *forest, const vs_set *points, b
     return received;
 }
 
-vs_region *vs__partition_publish(vs_net *net, vs_partition *partition, int64_t piece) {
-    if (vs__partition_try_listing(net, partition)) return vs__piece(partition, piece);
+void vs__partition_publish(vs_net *net, vs_partition *partition, int64_t piece) {
+    if (vs__partition_try_listing(net, partition)) return;
     vs_forest *forest = partition->forest;
     vs_map *published = &directory_of(partition)->published;
-    if (!vs__map_get(published, (uint64_t)piece)) {
-        bool holder = holder_of(partition, piece) == forest->rank;
-        vs_set *points =
-            broadcast(net, forest, holder ? vs__piece(partition, piece)->points : NULL, holder);
-        vs__piece_set(partition, piece, points, false);
-        vs__map_put(forest->heap, published, (uint64_t)piece, partition);
-    }
-    return vs__piece(partition, piece);
+    if (vs__map_get(published, (uint64_t)piece)) return;
+    bool holder = holder_of(partition, piece) == forest->rank;
+    vs_set *points =
+        broadcast(net, forest, holder ? vs__piece(partition, piece)->points : NULL, holder);
+    vs__piece_set(partition, piece, points, false);
+    vs__map_put(forest->heap, published, (uint64_t)piece, partition);
 }
 
 /* Cells do not overlap, so each rank can judge its own. */

@@ -20,7 +20,7 @@ void vs__partition_learn(vs_net *net, vs_partition *partition, vs_set *points);
 void vs__partition_fetch(vs_net *net, vs_partition *partition, vs_placement *placement);
 
 /* Afterwards every rank has this piece whole. It communicates only the first time. */
-vs_region *vs__partition_publish(vs_net *net, vs_partition *partition, int64_t piece);
+void vs__partition_publish(vs_net *net, vs_partition *partition, int64_t piece);
 
 /* Afterwards `disjoint` and `complete` are known. It communicates only if they were not. */
 void vs__partition_settle(vs_net *net, vs_partition *partition);

@@ -35,6 +35,8 @@ void vs__partition_release(vs_partition *partition) {
     for (size_t at = 0; (piece = vs__map_next(&partition->pieces, &at));)
         if (piece->partition == partition) free_piece(piece);
     VS_EACH (vs_region *, replaced, partition->replaced) free_piece(*replaced);
+    for (size_t at = 0; (piece = vs__map_next(&partition->handles, &at));) free_piece(piece);
+    vs__map_discard(forest->heap, &partition->handles);
     vs__map_discard(forest->heap, &partition->pieces);
     VS_DISCARD(forest->heap, partition->replaced);
     VS_DISCARD(forest->heap, partition->fetched);
@@ -49,7 +51,8 @@ void vs__partition_release(vs_partition *partition) {
     VS_DELETE(forest->heap, partition);
 }
 
-static vs_region *add_piece(vs_partition *partition, int64_t piece, vs_set *points, bool partial) {
+static vs_region *add_piece(vs_partition *partition, vs_map *map, int64_t piece, vs_set *points,
+                            bool partial) {
     vs_region *parent = partition->parent, *region = VS_NEW(partition->forest->heap, vs_region);
     *region = (vs_region){.forest = partition->forest,
                           .points = vs__set_retain(points),
@@ -60,7 +63,7 @@ static vs_region *add_piece(vs_partition *partition, int64_t piece, vs_set *poin
                           .partial = partial,
                           .dims = parent->dims,
                           .depth = parent->depth + 1};
-    vs__map_put(partition->forest->heap, &partition->pieces, (uint64_t)piece, region);
+    vs__map_put(partition->forest->heap, map, (uint64_t)piece, region);
     return region;
 }
 
@@ -71,7 +74,7 @@ void vs__piece_set(vs_partition *partition, int64_t piece, vs_set *points, bool 
         return;
     }
     if (old) VS_PUSH(partition->forest->heap, partition->replaced, old);
-    add_piece(partition, piece, points, partial);
+    add_piece(partition, &partition->pieces, piece, points, partial);
     partition->indexed = false;
     partition->version++;
 }
@@ -87,7 +90,14 @@ vs_region *vs__piece(vs_partition *partition, int64_t piece) {
     if (partition->kind < VS_LISTED)
         points = vs__formula_piece(&partition->forest->geometry, partition,
                                    partition->parent->points, piece);
-    return add_piece(partition, piece, points, partition->kind == VS_SPREAD);
+    return add_piece(partition, &partition->pieces, piece, points, partition->kind == VS_SPREAD);
+}
+
+vs_region *vs__piece_handle(vs_partition *partition, int64_t piece) {
+    vs_region *region = vs__piece(partition, piece);
+    if (region->partition == partition) return region;
+    vs_region *own = vs__map_get(&partition->handles, (uint64_t)piece);
+    return own ? own : add_piece(partition, &partition->handles, piece, region->points, false);
 }
 
 vs_set *vs__piece_points_in(vs_geometry *geometry, const vs_partition *partition, int64_t piece) {

@@ -29,6 +29,7 @@ struct vs_partition {
     size_t references;
 
     vs_map pieces;                   /* number to region */
+    vs_map handles;                  /* of shared pieces, where the program asked for one */
     VS_VECTOR(vs_region *) replaced; /* partial pieces that fuller ones took over from */
     vs_index index;                  /* of the listed or spread pieces, made when first needed */
     bool indexed;
@@ -68,6 +69,10 @@ void vs__piece_share(vs_partition *partition, int64_t piece, vs_region *region);
 
 /* A piece, as far as this rank knows it. Borrowed. */
 vs_region *vs__piece(vs_partition *partition, int64_t piece);
+
+/* The same, but the partition's own even if it shares the piece, and so placed by this partition.
+ */
+vs_region *vs__piece_handle(vs_partition *partition, int64_t piece);
 
 /* The same points, in a geometry of the caller's. It changes nothing else, so a task may call it
  * for a formula or a listed partition. */

@@ -1,5 +1,6 @@
 /* What a rank knows of a partition that none holds all of. */
 #include "derive/derive.h"
+#include "directory/atlas.h"
 #include "shadow.h"
 
 static vs_status learn(vs_partition *partition, vs_region *points) {
@@ -70,5 +71,68 @@ static void a_rank_learns_only_its_neighbours(fixture *f) {
     expect_between((int64_t)rims->pieces.count, EACH, 2 * EACH + 2);
 }
 
-const test directory_tests[] = {
-    TEST(a_rank_learns_the_true_pieces), TEST(a_rank_learns_only_its_neighbours), {0}};
+/* ---- The atlas of a large machine, worked out on one rank that is given all the pieces ---- */
+
+enum { MANY_RANKS = 4096, SIDE = 64, MOST_LETTERS = 24 };
+
+typedef vs_set *(*piece_function)(vs_geometry *geometry, int64_t rank);
+
+static vs_set *block(vs_geometry *geometry, int64_t rank) {
+    return vs__set_box(geometry, vs_box1(rank * 1000, rank * 1000 + 1000));
+}
+
+/* A million points of its own, and four among the few that are shared, which come first. */
+static vs_set *block_and_shared(vs_geometry *geometry, int64_t rank) {
+    int64_t own = 4 * MANY_RANKS + rank * 1000000, next = (rank + 1) % MANY_RANKS;
+    vs_range runs[] = {
+        {own, own + 1000000}, {4 * rank, 4 * rank + 3}, {4 * next + 1, 4 * next + 2}};
+    return vs__set_from_boxes(geometry, 1, runs, 3);
+}
+
+static vs_set *shuffled_points(vs_geometry *geometry, int64_t rank) {
+    vs_range runs[8];
+    for (int64_t i = 0; i < 8; i++) {
+        int64_t point = (rank * 8 + i) * 12347 % (8 * MANY_RANKS);
+        runs[i] = (vs_range){point, point + 1};
+    }
+    return vs__set_from_boxes(geometry, 1, runs, 8);
+}
+
+static vs_set *flat_tile(vs_geometry *geometry, int64_t rank) {
+    int64_t row = rank / SIDE * 10, column = rank % SIDE * 5000;
+    return vs__set_box(geometry, vs_box2(row - 1, row + 11, column - 1, column + 5001));
+}
+
+static void expect_few_letters(fixture *f, piece_function piece_of) {
+    vs_forest machine = {.heap = &(vs_heap){0}, .ranks = MANY_RANKS};
+    machine.geometry.heap = machine.heap;
+    vs_sets pieces = {0};
+    for (int rank = 0; rank < MANY_RANKS; rank++)
+        VS_PUSH(machine.heap, pieces, piece_of(&machine.geometry, rank));
+    vs_atlas atlas;
+    vs_region parent = {.forest = &machine, .dims = pieces.items[0]->dims};
+    vs__atlas_survey(vs__net(f->rt), &parent, &pieces, &atlas);
+
+    int received[MANY_RANKS] = {0};
+    VS_EACH (vs_set *, piece, pieces) {
+        vs_letters letters = {0};
+        vs__atlas_post(&machine, &atlas, 0, *piece, &letters);
+        expect_between((int64_t)letters.count, 1, MOST_LETTERS);
+        VS_EACH (vs_letter, letter, letters)
+            expect_between(++received[letter->rank], 1, MOST_LETTERS);
+    }
+    vs__heap_clear(machine.heap);
+}
+
+static void no_rank_of_thousands_hears_from_many(fixture *f) {
+    if (f->ranks > 1) return;
+    expect_few_letters(f, block);
+    expect_few_letters(f, block_and_shared);
+    expect_few_letters(f, shuffled_points);
+    expect_few_letters(f, flat_tile);
+}
+
+const test directory_tests[] = {TEST(no_rank_of_thousands_hears_from_many),
+                                TEST(a_rank_learns_the_true_pieces),
+                                TEST(a_rank_learns_only_its_neighbours),
+                                {0}};

@@ -3,8 +3,8 @@
 #include "regions/partition.h"
 
 void for_seeds(fixture *f, int seeds, test_function run) {
-    for (int seed = 0; seed < scaled(seeds, 50 * seeds); seed++) {
-        seed_draws((uint64_t)seed);
+    /* More ranks take longer, so they get fewer seeds, and other ones. */
+ for (int seed = 0; seed < scaled(2 * seeds / (1 + f->ranks), 20 * seeds); seed++) { seed_draws((uint64_t)(seed * f->ranks));
         run(f);
         if (vs_wait(f->rt) != VS_OK) fail_msg("seed %d: %s", seed, vs_error_message(f->rt));
     }
@@ -193,9 +193,11 @@ void expect_partition(fixture *f, const shadow_partition *partition) {
     bitmap all = {{false}};
     int total = 0;
     for (int i = 0; i < partition->count; i++) {
-        if (!by_launch)
-            assert_true(set_is(partition->parent.frame, vs_piece(partition->handle, i)->points,
-                               partition->pieces + i));
+        if (!by_launch) {
+            const vs_region *piece = vs_piece(partition->handle, i);
+            assert_true(set_is(partition->parent.frame, piece->points, partition->pieces + i));
+            assert_int_equal(vs__region_rank(piece), partition->ranks[i]);
+        }
         all = combined(EITHER, &all, partition->pieces + i);
         total += count_of(partition->pieces + i);
     }

@@ -86,6 +86,10 @@ static void case_name(char *name, const trial *self, const char *suffix) {
     snprintf(name, NAME_SIZE, "%s-%" PRId64 "-%s", self->workload->name, self->pieces, suffix);
 }
 
+static bool is_long(const trial *self) {
+    return self->pieces > 512 || (self->pieces == 512 && self->workload->heavy);
+}
+
 static void measure_first(const void *context) {
     const trial *self = context;
     double start = bench_now_us();
@@ -104,10 +108,10 @@ static void measure_steady(const void *context) {
     state->summing = false;
     while (state->steps < WARM_STEPS || state->steps % period) next_step(self, state);
 
+    int least = bench_quick() && is_long(self) && self->algorithm != VS_RAYCAST ? 1 : LEAST_SAMPLES;
     double start = bench_now_us();
     for (int sample = 0;
-         sample < LEAST_SAMPLES || (state->steps < MOST_STEPS && bench_now_us() - start < 60e3);
-         sample++) {
+         sample < least || (state->steps < MOST_STEPS && bench_now_us() - start < 60e3); sample++) {
         double total = 0;
         for (int step = 0; step < period; step++) total += next_step(self, state);
         bench_record(total / period);
@@ -164,6 +168,11 @@ static void measure_wall(const void *context) {
     if (vs_stop(runtime)) bench_fail("the runtime failed");
 }
 
+static bool in_quick_run(const trial *self) {
+    if (self->pieces == 16384) return self->algorithm == VS_RAYCAST || !self->workload->heavy;
+    return self->pieces == 64 || self->pieces == 512;
+}
+
 static void add_case(trial self, const char *suffix, void (*measure)(const void *)) {
     char name[NAME_SIZE];
     case_name(name, &self, suffix);
@@ -173,9 +182,8 @@ static void add_case(trial self, const char *suffix, void (*measure)(const void 
                                  .measure = measure,
                                  .context = &self,
                                  .context_size = sizeof self,
-                                 .rounds = bench_quick() && self.pieces > 512 ? 1 : 0,
-                                 .full_only = self.pieces != 64 && self.pieces != 512 &&
-                                              self.pieces != 16384});
+                                 .rounds = bench_quick() && is_long(&self) ? 1 : 0,
+                                 .full_only = !in_quick_run(&self)});
 }
 
 int main(int argc, char **argv) {

@@ -238,14 +238,14 @@ static void repartition_step(program *self, int64_t step) {
 
 /* A transpose has a dependence for every pair of pieces: at 16,384, 2^28 in each launch. */
 const workload workloads[] = {
-    {"ghosts", set_up_ghosts, push_step, 1, VS_MAX_PIECES},
-    {"nested", set_up_nested, circuit_step, 1, VS_MAX_PIECES},
-    {"halo2d", set_up_halo2d, pull_step, 1, VS_MAX_PIECES},
-    {"halo3d", set_up_halo3d, pull_step, 1, VS_MAX_PIECES},
-    {"transpose", set_up_transpose, transpose_step, 1, 512},
-    {"random", set_up_random, push_step, 1, VS_MAX_PIECES},
-    {"sliding", set_up_line, sliding_step, 1, VS_MAX_PIECES},
-    {"repartition", set_up_line, repartition_step, REPARTITION_STEPS, VS_MAX_PIECES},
+    {"ghosts", set_up_ghosts, push_step, 1, VS_MAX_PIECES, false},
+    {"nested", set_up_nested, circuit_step, 1, VS_MAX_PIECES, false},
+    {"halo2d", set_up_halo2d, pull_step, 1, VS_MAX_PIECES, false},
+    {"halo3d", set_up_halo3d, pull_step, 1, VS_MAX_PIECES, true},
+    {"transpose", set_up_transpose, transpose_step, 1, 512, true},
+    {"random", set_up_random, push_step, 1, VS_MAX_PIECES, true},
+    {"sliding", set_up_line, sliding_step, 1, VS_MAX_PIECES, false},
+    {"repartition", set_up_line, repartition_step, REPARTITION_STEPS, VS_MAX_PIECES, true},
 };
 
 const size_t workload_count = sizeof workloads / sizeof *workloads;

@@ -30,6 +30,7 @@ typedef struct workload {
     void (*step)(program *self, int64_t step);
     int period; /* steps that are timed together */
     int64_t most_pieces;
+    bool heavy; /* with many pieces, a step takes the painter and Warnock seconds */
 } workload;
 
 extern const workload workloads[];

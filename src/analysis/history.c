@@ -113,15 +113,18 @@ void vs__history_visible(const vs_scene *scene, const vs_history *history, vs_se
     }
 }
 
+void vs__history_inherit(const vs_scene *scene, vs_history *history, vs_set *points,
+                         const vs_layer *layer) {
+    vs_set *shared = layer_matters(scene, layer) ? layer_within(scene, layer, points) : NULL;
+    for (uint32_t i = 0, hint = 0; shared && i < layer->count; i++)
+        vs__history_add(scene, history, shared == points ? NULL : shared, entry_at(layer, i),
+                        &hint);
+}
+
 vs_history vs__history_part(const vs_scene *scene, const vs_history *history, vs_set *points) {
     vs_history part = {.write = history->write, .written = history->written};
-    for (uint32_t i = 0, hint = 0; history->layered && i < history->count; i++) {
-        const vs_layer *layer = history->layers + i;
-        vs_set *shared = layer_matters(scene, layer) ? layer_within(scene, layer, points) : NULL;
-        for (uint32_t k = 0; shared && k < layer->count; k++)
-            vs__history_add(scene, &part, shared == points ? NULL : shared, entry_at(layer, k),
-                            &hint);
-    }
+    for (uint32_t i = 0; history->layered && i < history->count; i++)
+        vs__history_inherit(scene, &part, points, history->layers + i);
     return part;
 }
 

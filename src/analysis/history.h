@@ -103,6 +103,10 @@ void vs__history_visible(const vs_scene *scene, const vs_history *history, vs_se
 
 /* ---- Keeping ---- */
 
+/* Adds to the history of `points` what applies to them of another's layer. */
+void vs__history_inherit(const vs_scene *scene, vs_history *history, vs_set *points,
+                         const vs_layer *layer);
+
 /* A copy of what applies to `points`, which are some of the history's. */
 vs_history vs__history_part(const vs_scene *scene, const vs_history *history, vs_set *points);
 

@@ -6,31 +6,19 @@
  *    times. After that they become layers, with points of their own, in the sets that they meet.
  *  - An area that has to merge again and again, because other writes cut across it, waits longer
  *    each time before it does, so long as most of its sets show different writes. */
-#include "analysis/cells.h"
+#include "analysis/raycast.h"
 
-enum { TRIAL_CUTS = 16, BACKOFF = 8, MOST_BACKOFF = 1 << 24, RAGGED_BOXES = 64, FEW_SETS = 1024 };
+enum { TRIAL_CUTS = 16, BACKOFF = 8, MOST_BACKOFF = 1 << 24, FEW_SETS = 1024 };
 
-typedef struct raycast {
-    vs_equivalence sets;
-    vs_cell index;
-    int trial_cuts; /* that reads and reductions may still make */
-    size_t swept;   /* how many sets the last sweep left */
-} raycast;
+static vs_geometry *geometry_of(vs_rays *self) { return &self->sets.forest->geometry; }
 
-static vs_geometry *geometry_of(raycast *self) { return &self->sets.forest->geometry; }
-
-static void search(raycast *self, vs_area area) {
+static void search(vs_rays *self, vs_area area) {
     self->sets.found.count = 0;
     if (area.points) vs__cells_search(&self->index, area, &self->sets.found);
 }
 
-static void search_everywhere(raycast *self) {
+static void search_everywhere(vs_rays *self) {
     search(self, (vs_area){self->sets.analysis.root, self->sets.analysis.root->points});
-}
-
-static void shrink(raycast *self, vs_eqset *set, vs_set *points) {
-    vs__cells_shrink(self->sets.forest, set, points);
-    vs__eqset_shrink(&self->sets, set, points);
 }
 
 /* ---- Finding an area's sets ---- */
@@ -56,19 +44,19 @@ static int64_t shared_volume(vs_geometry *geometry, vs_set *a, vs_set *b) {
 }
 
 /* Drops the sets that have nothing to show and that no remembered area comes back to. */
-static void sweep(raycast *self) {
+static void sweep(vs_rays *self) {
     vs_scene scene = vs__scene(&self->sets.analysis);
     search_everywhere(self);
     VS_EACH (vs_kd_node *, leaf, self->sets.found) {
         vs_eqset *set = vs__eqset_of(*leaf);
         if (set->reaches == 0 && vs__history_size(&scene, &set->history) == 0)
-            shrink(self, set, NULL);
+            vs__rays_shrink(self, set, NULL);
     }
     self->swept = self->sets.count;
 }
 
 /* Whether the sets far outnumber the writes that they show. They then record cuts of the past. */
-static bool mostly_alike(raycast *self, const vs_reach *reach) {
+static bool mostly_alike(vs_rays *self, const vs_reach *reach) {
     vs_heap *heap = self->sets.forest->heap;
     vs_ids writes = {0};
     VS_EACH (const vs_contact, contact, reach->contacts) {
@@ -80,7 +68,7 @@ static bool mostly_alike(raycast *self, const vs_reach *reach) {
     return alike;
 }
 
-static __attribute__((noinline)) vs_reach *cast(raycast *self, vs_area area) {
+static __attribute__((noinline)) vs_reach *cast(vs_rays *self, vs_area area) {
     size_t remembered = self->sets.reaches.count;
     vs_reach *reach = vs__reach_recall(&self->sets, area);
     /* Sets go idle when reaches are forgotten. Waiting until they have doubled pays for a sweep. */
@@ -110,117 +98,38 @@ static __attribute__((noinline)) vs_reach *cast(raycast *self, vs_area area) {
     return reach;
 }
 
-static inline vs_reach *locate(raycast *self, vs_reach **last, vs_area area) {
+static inline vs_reach *locate(vs_rays *self, vs_reach **last, vs_area area) {
     vs_reach *reach = vs__reach_current(&self->sets, last, area.points);
     return reach ? reach : cast(self, area);
 }
 
-/* ---- Dividing sets that are costly to work on bit by bit ---- */
-
-/* Cuts a set by a plane, on the axis where `part` spans least of it, if that is at most half. */
-static bool halve(raycast *self, vs_eqset *set, const vs_set *part) {
-    vs_box lower = vs__set_bounds(set->points, part->dims);
-    int best = -1;
-    uint64_t best_ratio = 1;
-    for (int axis = 0; axis < part->dims; axis++) {
-        uint64_t ratio = (uint64_t)(lower.hi[axis] - lower.lo[axis]) /
-                         (uint64_t)(part->bounds[axis].hi - part->bounds[axis].lo);
-        if (ratio <= best_ratio) continue;
-        best = axis;
-        best_ratio = ratio;
-    }
-    if (best < 0) return false;
-    lower.hi[best] = lower.lo[best] + (lower.hi[best] - lower.lo[best]) / 2;
-    vs_geometry *geometry = geometry_of(self);
-    vs_set *below = vs__set_intersect(geometry, set->points, vs__set_box(geometry, lower));
-    vs_set *above = vs__set_subtract(geometry, set->points, below);
-    vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, below, set), set);
-    vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, above, set), set);
-    shrink(self, set, NULL);
-    return true;
-}
-
-/* Cuts a set along all the pieces of a partition at once. If they are scattered through each other,
- * taking them out one by one would copy most of the set each time. */
-static bool deal(raycast *self, vs_eqset *set, const vs_region *piece) {
-    vs_geometry *geometry = geometry_of(self);
-    vs_partition *partition = piece->partition;
-    if (!partition || !vs__partition_tiles_parent(partition) ||
-        vs__set_covers(geometry, vs__piece(partition, piece->piece)->points, set->points))
-        return false;
-    vs_integers numbers = {0};
-    vs_sets parts = {0};
-    VS_VECTOR(vs_eqset *) made = {0};
-    int64_t volume = 0;
-    vs__partition_search(partition, set->points, &numbers);
-    VS_EACH (int64_t, number, numbers) {
-        vs_set *part =
-            vs__set_intersect(geometry, set->points, vs__piece(partition, *number)->points);
-        VS_PUSH(geometry->heap, parts, part);
-        VS_PUSH(geometry->heap, made, part ? vs__eqset_create(&self->sets, part, set) : NULL);
-        volume += vs__set_volume(part);
-    }
-    shrink(self, set,
-           volume == set->points->volume
-               ? NULL
-               : vs__set_subtract(geometry, set->points,
-                                  vs__set_unite_all(geometry, parts.items, parts.count)));
-    for (size_t i = 0; i < made.count; i++)
-        if (made.items[i])
-            vs__cells_file(&self->index, made.items[i], vs__piece(partition, numbers.items[i]),
-                           true);
-    VS_DISCARD(geometry->heap, numbers);
-    VS_DISCARD(geometry->heap, parts);
-    VS_DISCARD(geometry->heap, made);
-    return true;
-}
-
-/* The contact's points, if its set is costly to take them from. */
-static vs_set *costly_part(raycast *self, const vs_reach *reach, vs_contact *contact) {
-    const vs_eqset *set = contact->set;
-    bool crowded = set->history.layered && set->history.count > VS_CROWDED_LAYERS;
-    if (contact->whole || (!crowded && set->points->count <= RAGGED_BOXES)) return NULL;
-    vs_set *part = vs__contact_points(geometry_of(self), reach, contact);
-    return crowded || set->points->count > RAGGED_BOXES + 4 * part->count ? part : NULL;
-}
-
-static VS_COLD vs_reach *divide_costly_sets(raycast *self, vs_area area, vs_reach *reach) {
-    for (;;) {
-        bool divided = false;
-        VS_EACH (vs_contact, contact, reach->contacts) {
-            const vs_set *part = costly_part(self, reach, contact);
-            if (part)
-                divided |= halve(self, contact->set, part) || deal(self, contact->set, area.region);
-        }
-        if (!divided) return reach;
-        reach = cast(self, area);
-    }
+static VS_COLD vs_reach *divide_costly_sets(vs_rays *self, vs_area area, vs_reach *reach) {
+    while (vs__divide_costly_sets(self, reach, area.region)) reach = cast(self, area);
+    return reach;
 }
 
 /* ---- Making the sets fit an entry ---- */
 
-static void take_out(raycast *self, const vs_contact *contact, vs_set *points) {
-    shrink(self, contact->set,
-           contact->whole ? NULL
-                          : vs__set_subtract(geometry_of(self), contact->set->points, points));
+static void take_out(vs_rays *self, const vs_contact *contact, vs_set *points) {
+    vs__rays_shrink(
+        self, contact->set,
+        contact->whole ? NULL : vs__set_subtract(geometry_of(self), contact->set->points, points));
 }
 
-static void add_set(raycast *self, vs_area area, vs_reach *reach, vs_eqset *set, bool written) {
-    vs__cells_file(&self->index, set, area.region, written);
-    vs__reach_add(&self->sets, reach, set, true);
-}
-
-static void merge(raycast *self, vs_area area, vs_reach *reach) {
+static void merge(vs_rays *self, vs_area area, vs_reach *reach) {
     if (reach->contacts.count > 1) {
         self->trial_cuts = 0;
         reach->patience = reach->backoff = VS_LEAST(BACKOFF * (reach->backoff + 1), MOST_BACKOFF);
     }
     VS_EACH (vs_contact, contact, reach->contacts) take_out(self, contact, area.points);
     vs__reach_clear(&self->sets, reach);
-    add_set(self, area, reach, vs__eqset_create(&self->sets, area.points, NULL), true);
+    vs_eqset *set = vs__eqset_create(&self->sets, area.points, NULL);
+    vs__cells_file(&self->index, set, area.region, true);
+    vs__reach_add(&self->sets, reach, set, true);
+    vs__reach_close(&self->sets, reach, false);
 }
 
-static void cut(raycast *self, vs_area area, vs_reach *reach, bool written) {
+static void cut(vs_rays *self, vs_area area, vs_reach *reach, bool written) {
     for (size_t i = reach->contacts.count; i-- > 0 && (written || self->trial_cuts > 0);) {
         vs_contact contact = reach->contacts.items[i];
         if (contact.whole) continue;
@@ -233,49 +142,65 @@ static void cut(raycast *self, vs_area area, vs_reach *reach, bool written) {
         if (!written) self->trial_cuts--;
         vs__contact_drop(&self->sets, &contact);
     }
+    vs__reach_close(&self->sets, reach, false);
 }
 
-static void fill_gap(raycast *self, vs_area area, vs_reach *reach, bool written) {
+/* The points of `within` that are in no set. */
+static vs_set *bare_points(vs_rays *self, vs_area within) {
     vs_geometry *geometry = geometry_of(self);
-    vs_sets parts = {0};
-    VS_EACH (vs_contact, contact, reach->contacts)
-        VS_PUSH(geometry->heap, parts, vs__contact_points(geometry, reach, contact));
-    vs_set *gap = vs__set_subtract(geometry, area.points,
-                                   vs__set_unite_all(geometry, parts.items, parts.count));
-    VS_DISCARD(geometry->heap, parts);
-    add_set(self, area, reach, vs__eqset_create(&self->sets, gap, NULL), written);
+    vs_sets taken = {0};
+    search(self, within);
+    VS_EACH (vs_kd_node *, leaf, self->sets.found)
+        VS_PUSH(geometry->heap, taken,
+                vs__set_intersect(geometry, vs__eqset_of(*leaf)->points, within.points));
+    vs_set *all = vs__set_unite_all(geometry, taken.items, taken.count);
+    VS_DISCARD(geometry->heap, taken);
+    return vs__set_subtract(geometry, within.points, all);
 }
 
-static __attribute__((noinline)) vs_reach *reshape(raycast *self, vs_area area, vs_reach *reach,
+/* Sets that are scattered through each other cannot be told apart by their bounds. So a scattered
+ * read or reduction gets a set of all the bare points around it, which the next ones share. */
+static vs_reach *fill_gap(vs_rays *self, vs_area area, bool written) {
+    vs_set *box =
+        area.points->count == 1
+            ? area.points
+            : vs__set_box(geometry_of(self), vs__set_bounds(area.points, area.points->dims));
+    bool scattered = !written && area.points->volume < box->volume / 2;
+    vs_area filled = scattered ? (vs_area){self->sets.analysis.root, box} : area;
+    vs__cells_file(&self->index, vs__eqset_create(&self->sets, bare_points(self, filled), NULL),
+                   filled.region, written);
+    return cast(self, area);
+}
+
+static __attribute__((noinline)) vs_reach *reshape(vs_rays *self, vs_area area, vs_reach *reach,
                                                    bool written) {
     bool merging = written && (reach->patience == 0 || reach->contacts.count <= 1);
     if (written && !reach->exact) reach = divide_costly_sets(self, area, reach);
     if (merging) {
         merge(self, area, reach);
-    } else {
-        cut(self, area, reach, written);
-        if (reach->gap) fill_gap(self, area, reach, written);
+        return reach;
     }
-    vs__reach_close(&self->sets, reach, false);
+    if (reach->gap) reach = fill_gap(self, area, written);
+    cut(self, area, reach, written);
     return reach;
 }
 
 /* ---- The interface ---- */
 
 static void interfering(vs_analysis *analysis, vs_area area, int mode, vs_ids *ids) {
-    raycast *self = (raycast *)analysis;
+    vs_rays *self = (vs_rays *)analysis;
     vs_reach *reach = locate(self, &self->sets.looked_at, area);
     if (vs__reach_interfering(&self->sets, reach, mode, ids)) divide_costly_sets(self, area, reach);
 }
 
 static void visible(vs_analysis *analysis, vs_area area, vs_sightings *sightings) {
-    raycast *self = (raycast *)analysis;
+    vs_rays *self = (vs_rays *)analysis;
     vs_reach *reach = locate(self, &self->sets.looked_at, area);
     if (vs__reach_visible(&self->sets, reach, sightings)) divide_costly_sets(self, area, reach);
 }
 
 static void commit(vs_analysis *analysis, vs_area area, const vs_entry *entry) {
-    raycast *self = (raycast *)analysis;
+    vs_rays *self = (vs_rays *)analysis;
     vs_reach *reach = locate(self, &self->sets.committed, area);
     bool written = entry->mode == VS_MODE_WRITE;
     bool fits = !reach->gap && (reach->exact || (!written && self->trial_cuts == 0));
@@ -290,7 +215,7 @@ static void commit(vs_analysis *analysis, vs_area area, const vs_entry *entry) {
 }
 
 static const char *verify(vs_analysis *analysis) {
-    raycast *self = (raycast *)analysis;
+    vs_rays *self = (vs_rays *)analysis;
     search_everywhere(self);
     const char *fault = vs__equivalence_verify(&self->sets);
     VS_EACH (vs_kd_node *, leaf, self->sets.found)
@@ -299,7 +224,7 @@ static const char *verify(vs_analysis *analysis) {
 }
 
 static vs_analysis *create(const vs_analysis *head) {
-    raycast *self = VS_NEW(head->arena.heap, raycast);
+    vs_rays *self = VS_NEW(head->arena.heap, vs_rays);
     self->sets.analysis = *head;
     self->sets.forest = head->root->forest;
     self->trial_cuts = TRIAL_CUTS;
@@ -307,7 +232,7 @@ static vs_analysis *create(const vs_analysis *head) {
 }
 
 static void destroy(vs_analysis *analysis) {
-    raycast *self = (raycast *)analysis;
+    vs_rays *self = (vs_rays *)analysis;
     vs_heap *heap = self->sets.forest->heap;
     self->sets.found.count = 0;
     vs__cells_dissolve(heap, &self->index, &self->sets.found);

@@ -136,13 +136,13 @@ static void a_write_costs_the_same_among_more_partitions(void **state) {
     assert_in_range(work_per_write(80), 0, 3 * work_per_write(10) / 2);
 }
 
-static vs_partition *scattered(stage *self, int64_t pieces, int64_t points) {
+static vs_partition *scattered(stage *self, int64_t pieces, int64_t points, uint64_t one_in) {
     vs_partition *partition = vs__partition_create(self->root, VS_LISTED, pieces);
     vs_ranges runs = {0};
     for (int64_t piece = 0; piece < pieces; piece++) {
         runs.count = 0;
         for (int64_t point = 0; point < points; point++)
-            if (vs__mix(vs__mix(1, (uint64_t)piece), (uint64_t)point) % 3 == 0)
+            if (vs__mix(vs__mix(1, (uint64_t)piece), (uint64_t)point) % one_in == 0)
                 VS_PUSH(&self->heap, runs, (vs_range){point, point + 1});
         vs__piece_set(partition, piece,
                       vs__set_from_boxes(&self->forest.geometry, 1, runs.items, runs.count), false);
@@ -155,7 +155,7 @@ static void heavy_aliasing_does_not_shatter_the_sets(void **state) {
     (void)state;
     stage self;
     stage_open(&self, VS_RAYCAST, vs_box1(0, 8000));
-    alternation loop = {{scattered(&self, 40, 8000), stage_equal(self.root, 40)},
+    alternation loop = {{scattered(&self, 40, 8000, 3), stage_equal(self.root, 40)},
                         {SUM, VS_MODE_WRITE}};
     stage_use(&self, self.root, VS_MODE_WRITE);
     for (int64_t round = 0; round < 8; round++) {
@@ -164,6 +164,21 @@ static void heavy_aliasing_does_not_shatter_the_sets(void **state) {
     }
     vs__partition_release(loop.partitions[0]);
     vs__partition_release(loop.partitions[1]);
+    stage_close(&self);
+}
+
+static void scattered_reductions_share_one_new_set(void **state) {
+    (void)state;
+    stage self;
+    stage_open(&self, VS_RAYCAST, vs_box1(0, 8000));
+    vs_partition *ghosts = scattered(&self, 400, 8000, 400), *own = stage_equal(self.root, 400);
+    stage_use_pieces(&self, ghosts, SUM);
+    assert_in_range(stage_size(&self), 1, 40);
+    stage_use_pieces(&self, own, VS_MODE_WRITE);
+    assert_int_equal(stage_size(&self), 400);
+    assert_in_range(self.forest.work, 0, 100 * 400);
+    vs__partition_release(ghosts);
+    vs__partition_release(own);
     stage_close(&self);
 }
 
@@ -194,6 +209,7 @@ int main(void) {
         cmocka_unit_test(sliding_regions_stay_flat),
         cmocka_unit_test(ray_casting_follows_the_present),
         cmocka_unit_test(writes_that_cross_settle),
+        cmocka_unit_test(scattered_reductions_share_one_new_set),
         cmocka_unit_test(a_write_costs_the_same_among_more_partitions),
         cmocka_unit_test(heavy_aliasing_does_not_shatter_the_sets),
     };

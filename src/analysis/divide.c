@@ -1,0 +1,101 @@
+/* Dividing a set ahead of need, where each small use of it would otherwise pay for all of it. */
+#include "analysis/raycast.h"
+
+enum { RAGGED_BOXES = 64, PIECES_PER_LAYER = 32 };
+
+/* Cuts a set by a plane, on the axis where `part` spans least of it, if that is at most half. */
+static bool halve(vs_rays *self, vs_eqset *set, const vs_set *part) {
+    vs_box lower = vs__set_bounds(set->points, part->dims);
+    int best = -1;
+    uint64_t best_ratio = 1;
+    for (int axis = 0; axis < part->dims; axis++) {
+        uint64_t ratio = (uint64_t)(lower.hi[axis] - lower.lo[axis]) /
+                         (uint64_t)(part->bounds[axis].hi - part->bounds[axis].lo);
+        if (ratio <= best_ratio) continue;
+        best = axis;
+        best_ratio = ratio;
+    }
+    if (best < 0) return false;
+    lower.hi[best] = lower.lo[best] + (lower.hi[best] - lower.lo[best]) / 2;
+    vs_geometry *geometry = &self->sets.forest->geometry;
+    vs_set *below = vs__set_intersect(geometry, set->points, vs__set_box(geometry, lower));
+    vs_set *above = vs__set_subtract(geometry, set->points, below);
+    vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, below, set), set);
+    vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, above, set), set);
+    vs__rays_shrink(self, set, NULL);
+    return true;
+}
+
+/* Gives each layer to the parts, by piece number, that it meets. */
+static void deal_layers(vs_rays *self, const vs_eqset *set, vs_partition *partition,
+                        const vs_map *parts) {
+    vs_scene scene = vs__scene(&self->sets.analysis);
+    vs_integers pieces = {0};
+    for (uint32_t i = 0; i < set->history.count; i++) {
+        const vs_layer *layer = set->history.layers + i;
+        if (layer->count == 0) continue;
+        vs__partition_search(partition, layer->points ? layer->points : set->points, &pieces);
+        VS_EACH (int64_t, piece, pieces) {
+            vs_eqset *part = vs__map_get(parts, (uint64_t)*piece);
+            if (part) vs__history_inherit(&scene, &part->history, part->points, layer);
+        }
+    }
+    VS_DISCARD(scene.heap, pieces);
+}
+
+/* Cuts a set along all the pieces of a partition at once. */
+static bool deal(vs_rays *self, vs_eqset *set, const vs_region *region) {
+    vs_geometry *geometry = &self->sets.forest->geometry;
+    vs_partition *partition = region->partition;
+    if (!partition || !vs__partition_tiles_parent(partition) ||
+        vs__set_covers(geometry, vs__piece(partition, region->piece)->points, set->points))
+        return false;
+    vs_eqset unlayered = {
+        .history = {.write = set->history.write, .written = set->history.written}};
+    vs_integers pieces = {0};
+    vs_sets dealt = {0};
+    vs_map parts = {0};
+    int64_t volume = 0;
+    vs__partition_search(partition, set->points, &pieces);
+    VS_EACH (int64_t, number, pieces) {
+        vs_region *piece = vs__piece(partition, *number);
+        vs_set *points = vs__set_intersect(geometry, set->points, piece->points);
+        if (!points) continue;
+        vs_eqset *part = vs__eqset_create(&self->sets, points, &unlayered);
+        vs__cells_file(&self->index, part, piece, true);
+        vs__map_put(geometry->heap, &parts, (uint64_t)*number, part);
+        VS_PUSH(geometry->heap, dealt, points);
+        volume += points->volume;
+    }
+    deal_layers(self, set, partition, &parts);
+    vs__rays_shrink(self, set,
+                    volume == set->points->volume
+                        ? NULL
+                        : vs__set_subtract(geometry, set->points,
+                                           vs__set_unite_all(geometry, dealt.items, dealt.count)));
+    VS_DISCARD(geometry->heap, pieces);
+    VS_DISCARD(geometry->heap, dealt);
+    vs__map_discard(geometry->heap, &parts);
+    return true;
+}
+
+/* Dealing looks at each layer once, but makes a set for every piece, touched or not. Halving is
+ * lazy, but cannot part pieces that are scattered through each other. */
+static bool divide(vs_rays *self, const vs_reach *reach, vs_contact *contact,
+                   const vs_region *region) {
+    vs_eqset *set = contact->set;
+    int64_t layers = set->history.layered ? set->history.count : 0;
+    bool crowded = layers > VS_CROWDED_LAYERS;
+    if (contact->whole || (!crowded && set->points->count <= RAGGED_BOXES)) return false;
+    const vs_set *part = vs__contact_points(&self->sets.forest->geometry, reach, contact);
+    if (!crowded && set->points->count <= RAGGED_BOXES + 4 * part->count) return false;
+    if (crowded && region->partition && region->partition->count <= PIECES_PER_LAYER * layers)
+        return deal(self, set, region) || halve(self, set, part);
+    return halve(self, set, part) || deal(self, set, region);
+}
+
+bool vs__divide_costly_sets(vs_rays *self, const vs_reach *reach, const vs_region *region) {
+    bool divided = false;
+    VS_EACH (vs_contact, contact, reach->contacts) divided |= divide(self, reach, contact, region);
+    return divided;
+}

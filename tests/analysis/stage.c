@@ -14,7 +14,8 @@ void stage_close(stage *self) {
     stage_verify(self);
     self->analysis->algorithm->destroy(self->analysis);
     vs__region_release(self->root);
-    vs__geometry_collect(geometry);
+    /* A remembered result may outlast one collection. */
+    for (int round = 0; round < 2; round++) vs__geometry_collect(geometry);
     assert_int_equal(geometry->sets.count, 0);
     VS_DISCARD(&self->heap, geometry->sets);
     VS_DISCARD(&self->heap, geometry->results);

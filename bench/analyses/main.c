@@ -182,7 +182,7 @@ static void add_case(trial self, const char *suffix, void (*measure)(const void 
                                  .measure = measure,
                                  .context = &self,
                                  .context_size = sizeof self,
-                                 .rounds = bench_quick() && is_long(&self) ? 1 : 0,
+                                 .rounds = is_long(&self) && self.algorithm != VS_RAYCAST ? 1 : 0,
                                  .full_only = !in_quick_run(&self)});
 }
 

@@ -109,9 +109,13 @@ static void fetch(const void *start, size_t bytes) {
         __builtin_prefetch((const char *)start + at);
 }
 
+static const vs_reach *two_after(const vs_reach *reach) {
+    return reach->followers[0] ? reach->followers[0]->followers[0] : NULL;
+}
+
 /* Each stage follows pointers that the next one fetched on an earlier call. */
 void vs__reach_look_ahead(const vs_reach *reach) {
-    if (!(reach = reach->followers[0]) || !(reach = reach->followers[0])) return;
+    if (!(reach = two_after(reach))) return;
     for (uint32_t i = 0; i < reach->contacts.count; i++) {
         const vs_contact *contact = reach->contacts.items + i;
         const vs_history *history = &contact->set->history;
@@ -120,10 +124,10 @@ void vs__reach_look_ahead(const vs_reach *reach) {
         else if (contact->layer < history->count)
             fetch(history->layers + contact->layer, sizeof(vs_layer));
     }
-    if (!(reach = reach->followers[0]) || !(reach = reach->followers[0])) return;
+    if (!(reach = two_after(reach))) return;
     for (uint32_t i = 0; i < reach->contacts.count; i++)
         fetch(reach->contacts.items[i].set, sizeof(vs_history));
-    if (!(reach = reach->followers[0]) || !(reach = reach->followers[0])) return;
+    if (!(reach = two_after(reach))) return;
     fetch(reach->contacts.items, reach->contacts.count * sizeof(vs_contact));
     fetch(reach->followers[0], sizeof *reach);
 }

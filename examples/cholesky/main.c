@@ -2,6 +2,7 @@
 #include "cholesky/residual.h"
 #include "common/example.h"
 #include "common/meter.h"
+#include "common/room.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -21,6 +22,9 @@ int main(int argc, char **argv) {
                           {0}};
     vs_runtime *runtime =
         example_start(argc, argv, "Finds the Cholesky factor of a random matrix.", flags);
+    example_require_memory(runtime,
+                           sizeof(double) * (double)(tile_count(shape) * shape.size * shape.size),
+                           "--pieces and --tile");
     cholesky matrix = cholesky_create(runtime, shape);
     cholesky_fill(&matrix);
 

@@ -107,6 +107,12 @@ static void create_nodes(circuit *net) {
     fill_nodes(net, net->shared);
 }
 
+double circuit_bytes(const circuit_model *model) {
+    size_t node = 3 * sizeof(double) + sizeof(node_constants);
+    size_t wire = 2 * sizeof(int64_t) + (sizeof(bundle_state) + sizeof(bundle_constants)) / LANES;
+    return (double)node_count(model) * (double)node + (double)wire_count(model) * (double)wire;
+}
+
 circuit circuit_create(vs_runtime *runtime, circuit_model model) {
     circuit net = {.runtime = runtime, .model = model};
     create_wires(&net);

@@ -24,6 +24,9 @@ typedef struct circuit {
     vs_field *wire_constants, *state;
 } circuit;
 
+/* The memory that its fields take. */
+double circuit_bytes(const circuit_model *model);
+
 circuit circuit_create(vs_runtime *runtime, circuit_model model);
 
 void circuit_step(const circuit *net);

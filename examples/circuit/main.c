@@ -2,6 +2,7 @@
 #include "circuit/check.h"
 #include "common/example.h"
 #include "common/meter.h"
+#include "common/room.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -27,6 +28,7 @@ int main(int argc, char **argv) {
     vs_runtime *runtime =
         example_start(argc, argv, "Simulates a random circuit of nodes and wires.", flags);
     circuit_model model = circuit_model_of(pieces, nodes, wires, repeats);
+    example_require_memory(runtime, circuit_bytes(&model), "--pieces, --nodes and --wires");
     circuit net = circuit_create(runtime, model);
 
     meter meter = meter_begin(runtime);

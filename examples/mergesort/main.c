@@ -2,6 +2,7 @@
 #include "common/example.h"
 #include "common/fingerprint.h"
 #include "common/meter.h"
+#include "common/room.h"
 #include "mergesort/sort.h"
 
 #include <inttypes.h>
@@ -55,6 +56,8 @@ int main(int argc, char **argv) {
         {0}};
     vs_runtime *runtime =
         example_start(argc, argv, "Sorts random keys with tasks that spawn tasks.", flags);
+    example_require_memory(runtime, 2 * sizeof(int64_t) * (double)(pieces * in_piece),
+                           "--pieces and --keys");
     vs_region *root = vs_region_create(runtime, "array", vs_box1(0, pieces * in_piece));
     sorter sort = {.runtime = runtime, .grain = grain};
     sort.keys = vs_field_create(root, "keys", VS_INT64);

@@ -130,8 +130,9 @@ static int sort_copies(vs_task *task) {
 static int keep_half(vs_task *task) {
     vs_box own = vs_task_bounds(task, 1), partner = vs_task_bounds(task, 2);
     if (partner.lo[0] == own.lo[0]) {
-        merge_runs(VS_DATA(int64_t, task, 0) + own.lo[0], run_of(task, 1), (run){0}, 0,
-                   length_of(own));
+        run kept = run_of(task, 1);
+        memcpy(VS_DATA(int64_t, task, 0) + own.lo[0], kept.keys,
+               (size_t)kept.count * sizeof *kept.keys);
         return 0;
     }
     int64_t origin = own.lo[0] - (partner.lo[0] < own.lo[0] ? length_of(partner) : 0);

@@ -2,6 +2,7 @@
 #include "common/example.h"
 #include "common/meter.h"
 #include "common/near_square.h"
+#include "common/room.h"
 #include "particles/particles.h"
 
 #include <inttypes.h>
@@ -70,6 +71,9 @@ int main(int argc, char **argv) {
         example_fail(runtime, "--pieces %" PRId64 " makes a box more than %d cells long", pieces,
                      MAX_CELLS_ALONG);
     whole_run run = {{{down, across}}, pieces * in_cell, steps};
+    example_require_memory(
+        runtime, (sizeof(position) + sizeof(momentum) + 2 * sizeof(int64_t)) * (double)run.count,
+        "--pieces and --particles");
     particles gas = particles_create(runtime, run.box, run.count);
     census before = particles_census(&gas);
 

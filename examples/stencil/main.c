@@ -2,6 +2,7 @@
 #include "common/example.h"
 #include "common/meter.h"
 #include "common/near_square.h"
+#include "common/room.h"
 #include "stencil/stencil.h"
 
 #include <inttypes.h>
@@ -98,6 +99,9 @@ int main(int argc, char **argv) {
     int64_t down = pieces / across;
     stencil_problem problem = {piece_size > 0 ? down * piece_size : size,
                                piece_size > 0 ? across * piece_size : size, (stencil_start)start};
+    example_require_memory(runtime,
+                           2 * sizeof(double) * (double)problem.rows * (double)problem.columns,
+                           piece_size > 0 ? "--pieces and --piece-size" : "--size");
     stencil grid = stencil_create(runtime, problem, down, across);
 
     meter meter = meter_begin(runtime);

@@ -20,6 +20,7 @@ static void is_the_same_on_ranks(void **state) {
 
 static void refuses_bad_flags(void **state) {
     (void)state;
+    assert_says_no("cholesky --pieces 4000 --tile 4000", "more memory than there is");
     assert_says_no("cholesky --tile 0", "--tile");
     assert_says_no("cholesky --pieces 100000", "--pieces");
 }

@@ -29,6 +29,7 @@ static void is_the_same_on_ranks(void **state) {
 
 static void refuses_bad_flags(void **state) {
     (void)state;
+    assert_says_no("circuit --pieces 1000000 --wires 1000000", "more memory than there is");
     assert_says_no("circuit --nodes 1", "--nodes");
     assert_says_no("circuit --pieces many", "many");
     assert_says_no("circuit --check never", "never");

@@ -28,6 +28,7 @@ static void is_the_same_on_ranks(void **state) {
 
 static void refuses_bad_flags(void **state) {
     (void)state;
+    assert_says_no("mergesort --pieces 1000000 --keys 1000000000", "more memory than there is");
     assert_says_no("mergesort --grain 0", "--grain");
     assert_says_no("mergesort --keys", "--keys");
 }

@@ -24,6 +24,7 @@ static void is_the_same_on_ranks(void **state) {
 
 static void refuses_bad_flags(void **state) {
     (void)state;
+    assert_says_no("particles --pieces 1000000 --particles 1000000", "more memory than there is");
     assert_says_no("particles --particles 0", "--particles");
     assert_says_no("particles --pieces 65537", "more than 65535 cells long");
 }

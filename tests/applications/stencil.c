@@ -37,6 +37,7 @@ static void is_the_same_on_ranks(void **state) {
 
 static void refuses_bad_flags(void **state) {
     (void)state;
+    assert_says_no("stencil --size 2000000", "more memory than there is");
     assert_says_no("stencil --size 4", "--size");
     assert_says_no("stencil --shape hexagons", "hexagons");
     assert_says_no("stencil --fit-cache --piece-size 8", "both set the size of a piece");

@@ -32,10 +32,11 @@ static void run_steps(void *state, int steps) {
     rank_band *self = state;
     const band *grid = &self->grid;
     int64_t top = grid->rows.lo, bottom = grid->rows.hi;
+    MPI_Status statuses[4];
     for (int step = 0; step < steps; step++) {
         MPI_Startall(4, self->exchange);
         apply_to_rows(grid, top + STENCIL_RADIUS, bottom - STENCIL_RADIUS);
-        MPI_Waitall(4, self->exchange, MPI_STATUSES_IGNORE);
+        MPI_Waitall(4, self->exchange, statuses);
         apply_to_rows(grid, top, top + STENCIL_RADIUS);
         apply_to_rows(grid, bottom - STENCIL_RADIUS, bottom);
         stencil_increment(rows_of(grid->in, grid->rows));

@@ -77,5 +77,6 @@ void vs__exec_run_now(vs_exec *exec, vs_plan *plan, uint64_t launch, const vs_va
         if (!vs__run_task(exec->sched.workers, &node)) vs__exec_wait_for_node(exec, &node);
         if (numbered) pass_over_node(&exec->sched.window, plan, step);
     }
+    exec->forest->work += (int64_t)plan->steps.count;
     if (values->release) values->release(values->context);
 }

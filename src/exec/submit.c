@@ -139,6 +139,7 @@ vs_future *vs__exec_submit(vs_exec *exec, vs_plan *plan, uint64_t launch, const 
     vs_record *record =
         vs__record_create(exec, plan, launch, values, share_bytes + edge_bytes, &spare);
     window->next += steps;
+    exec->forest->work += (int64_t)steps;
     /* A gate, which alone has edges from the inputs, is the first step. */
     release_steps(record, shares ? 1 : steps, edges, wired,
                   (vs_edge *)(void *)(spare + share_bytes));

@@ -68,7 +68,6 @@ void vs__dependences_find(vs_dependences *dependences, const vs_plan *plan, uint
             ids->count = start + vs__sort_unique(ids->items + start, ids->count - start);
         VS_PUSH(heap, dependences->edges.ends, ids->count);
     }
-    dependences->forest->work += (int64_t)plan->steps.count;
 }
 
 void vs__dependences_record(vs_dependences *dependences, const vs_plan *plan, uint64_t first) {

@@ -49,6 +49,15 @@ static void a_write_mends_spoilt_points(fixture *f) {
     expect_values(f, f->x, 7, 7, 7, 7, 7, 7);
 }
 
+static void a_write_on_one_rank_mends_the_points_for_all(fixture *f) {
+    VS_LAUNCH(f->rt, give_up, vs_write(f->x, f->thirds), BY(1));
+    VS_LAUNCH(f->rt, assign, vs_write(f->x, f->all), BY(7));
+    expect_ok(f, vs_wait_for(f->x, f->all));
+    expect_ok(f, vs_evict(f->x, f->all));
+    expect_everywhere(f, f->x, 7);
+    f->expected_end = VS_ERROR_TASK;
+}
+
 static int give_up_late(vs_task *task) {
     if (vs_task_piece(task) == 0) return 0;
     if (vs_task_piece(task) == 1) usleep(3000);
@@ -187,6 +196,7 @@ const test failure_tests[] = {TEST(readers_of_a_failed_writer_are_skipped),
                               TEST(failure_passes_through_skipped_tasks_and_futures),
                               TEST(a_failed_reader_spoils_nothing),
                               TEST(a_write_mends_spoilt_points),
+                              TEST(a_write_on_one_rank_mends_the_points_for_all),
                               TEST(the_earliest_failure_in_launch_order_is_reported),
                               TEST(a_future_reports_only_its_own_ancestors),
                               TEST(data_calls_report_only_what_reached_their_data),

@@ -89,6 +89,8 @@ void step_copy(world *world, dice *dice) {
     if (from.field == NULL) return;
     place to = {choose(&world->fields, dice, can_receive, from.field), from.where};
     const space *root = to.field->entry.space;
+    /* A copy within a field may have to read its target, and then does not mend spoilt points. */
+    if (to.field == from.field && memchr(to.field->spoilt, true, (size_t)root->volume)) return;
     partition *made = NULL;
     if (root->handle != NULL && (root != from.field->entry.space || roll_percent(dice, 50))) {
         made = make_same_sizes(world, dice, root, from.where);

@@ -56,7 +56,7 @@ static int pointed_to(const field *indices, int point, const space *target) {
 
 static void finish_derived(world *world, dice *dice, partition *made, vs_partition *handle,
                            field *indices) {
-    made->derived = true;
+
     finish_partition(world, dice, made, handle);
     if (roll_percent(dice, 70)) destroy_field(world, indices);
 }

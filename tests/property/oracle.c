@@ -69,7 +69,7 @@ static bool is_partition_inside(const void *candidate, const void *whole) {
     const partition *partition = candidate;
     for (int i = 0; i < partition->count; i++)
         if (!is_region_inside(&partition->pieces[i], whole)) return false;
-    return partition->entry.space == ((const set *)whole)->space && !partition->derived &&
+    return partition->entry.space == ((const set *)whole)->space && partition->plain &&
            partition->count <= MOST_CHILD_PIECES;
 }
 

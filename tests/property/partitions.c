@@ -24,11 +24,12 @@ partition *begin_partition(world *world, const space *space, const set *parent, 
 static partition *begin_from_region(world *world, const char *how, region *parent, int pieces) {
     partition *made = begin_partition(world, parent->entry.space, &parent->points, pieces);
     say(world, "%s(%s)", how, parent->entry.name);
+    made->plain = true;
     return made;
 }
 
 void inherit_places(partition *made, const partition *source) {
-    made->derived = source->derived;
+
     for (int i = 0; i < made->count; i++) made->pieces[i].rank = source->pieces[i].rank;
 }
 
@@ -184,7 +185,7 @@ static void make_within(world *world, dice *dice, region *parent) {
     say(world, " from %s", source->entry.name);
     for (int i = 0; i < made->count; i++) copy_flags(&made->pieces[i], &source->pieces[i].points);
     inherit_places(made, source);
-    made->derived = true;
+    made->plain = false;
     finish_partition(world, dice, made, vs_partition_within(parent->handle, source->handle));
 }
 
@@ -222,7 +223,7 @@ static void make_picked(world *world, dice *dice, const partition *source) {
     partition *made = begin_partition(world, source->entry.space, source->parent, pieces);
     say(world, "pick(%s)", source->entry.name);
     made->picked = true;
-    made->derived = source->derived;
+
     int64_t *picks = NEW(int64_t, pieces);
     for (int i = 0; i < pieces; i++) {
         picks[i] = rotated ? (i + 1) % source->count : roll_below(dice, source->count);
@@ -244,7 +245,7 @@ static void make_combined(world *world, dice *dice, const partition *a) {
     for (int i = 0; i < made->count; i++)
         made->pieces[i].points = set_combine(how, &a->pieces[i].points, &b->pieces[i].points);
     inherit_places(made, a);
-    made->derived = true;
+
     finish_partition(world, dice, made, calls[how](a->handle, b->handle));
 }
 

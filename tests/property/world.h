@@ -66,8 +66,8 @@ struct partition {
     region *pieces;
     int count;
     bool disjoint, complete;
-    bool picked;  /* as regions, its pieces may be those of its source, and placed as they are */
-    bool derived; /* from data or by set algebra, directly or not: children may not use it */
+    bool picked; /* as regions, its pieces may be those of its source, and placed as they are */
+    bool plain;  /* made from a region alone, so children may use it */
 };
 
 /* A region or a partition; the other is NULL. */

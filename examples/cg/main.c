@@ -40,8 +40,7 @@ static void check_answer(vs_runtime *rt, solver *solver, int64_t steps, double r
                      "did not converge: rounding leaves a true relative residual of %.3g; "
                      "the matrix is too ill-conditioned",
                      true_residual);
-    example_print(rt,
-                  "converged in %" PRId64 " steps: relative residual %.3e, true residual %.3e\n",
+    example_print(rt, "converged at step %" PRId64 ": relative residual %.3e, true residual %.3e\n",
                   steps, residual, true_residual);
 }
 

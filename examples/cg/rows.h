@@ -10,7 +10,7 @@ typedef struct compressed_rows {
     vs_field *inverse_diagonal; /* double; repeated entries add up */
 } compressed_rows;
 
-compressed_rows compress_rows(sparse matrix);
+compressed_rows compress_rows(sparse a);
 
 /* The file's first row, counted from 0, whose diagonal has no inverse; or else the order. */
 int64_t first_zero_diagonal(const compressed_rows *rows);

@@ -12,7 +12,7 @@ typedef struct solver {
     vs_future *dots, *pq; /* the residual_dots of r, and p . q */
 } solver;
 
-solver solver_create(compressed_rows a);
+solver solver_create(compressed_rows rows);
 
 /* Launches a step. */
 void solver_step(solver *solver);

@@ -39,7 +39,7 @@ static bool set_choice(const flag *f, const char *value, char *error) {
 
 static bool in_range(const flag *f) {
     if (f->integer) return *f->integer >= f->min && *f->integer <= f->max;
-    return *f->real >= (double)f->min && *f->real <= (double)f->max;
+    return f->real && *f->real >= (double)f->min && *f->real <= (double)f->max;
 }
 
 static bool set_value(const flag *f, const char *value, char *error) {

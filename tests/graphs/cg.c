@@ -9,7 +9,7 @@
 static void assert_solved(const char *path, const char *flags) {
     outcome run = run_example(1, "", "cg '%s' %s --output x", path, flags);
     assert_succeeded(run);
-    assert_contains(run.out, "converged in");
+    assert_contains(run.out, "converged at");
 
     plain_matrix a = plain_read(path);
     double *x = read_doubles("x", a.order), *ax = calloc((size_t)a.order, sizeof *ax), squares = 0;
@@ -51,7 +51,7 @@ static void own_systems_are_solved(void **state) {
 static void a_diagonal_matrix_takes_one_step(void **state) {
     (void)state;
     write_text("diagonal.mtx", COORDINATE "integer general\n3 3 3\n3 3 8\n1 1 2\n2 2 4\n");
-    assert_contains(run_example(1, "", "cg diagonal.mtx --output x").out, "converged in 1 step");
+    assert_contains(run_example(1, "", "cg diagonal.mtx --output x").out, "converged at step 1:");
     write_text("expected", "0.5\n0.25\n0.125\n");
     assert_same_file("x", "expected");
 }

@@ -7,7 +7,7 @@
 enum { CUBE_SIDE = 128, CUBE_PLANE = CUBE_SIDE * CUBE_SIDE, CUBE_ROWS = CUBE_SIDE * CUBE_PLANE };
 enum { ROW_ENTRIES = 7 };
 
-#define CG_PLAN ((timing_plan){.warm_up_steps = 6, .samples = 7, .steps_per_sample = 5})
+#define CG_PLAN ((timing_plan){.warm_up_steps = 5, .samples = 5, .steps_per_sample = 4})
 
 /* The answer is the last relative residual. Systems add it up in different orders. */
 #define CG_TOLERANCE 1e-8

@@ -7,8 +7,8 @@
 /* Small pieces keep inner edges in cache. Where edges end anywhere, each further piece is one more
  * buffer over nearly all the nodes, so there are as few as the threads allow. */
 static const pagerank_case CASES[] = {
-    {"pagerank", {.nodes = 4000000, .far = 0.05}, 64, {4, 7, 2}},
-    {"pagerank-uniform", {.nodes = 4000000, .far = 1}, APPS_THREADS, {3, 5, 1}},
+    {"pagerank", {.nodes = 4000000, .far = 0.05}, 64, {4, 5, 2}, 2},
+    {"pagerank-uniform", {.nodes = 4000000, .far = 1}, APPS_THREADS, {3, 5, 1}, 1},
 };
 
 static void run(void *state, int steps) {
@@ -35,7 +35,7 @@ void add_pagerank_cases(void) {
                              .system = "viewshed",
                              .measure = measure_viewshed,
                              .context = &CASES[i],
-                             .rounds = bench_quick() ? 1 : 0};
+                             .rounds = bench_quick() ? CASES[i].quick_rounds : 0};
         bench_add(&entry);
         entry.environment = APPS_OPENMP;
         entry.system = "openmp";

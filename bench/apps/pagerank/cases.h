@@ -9,6 +9,7 @@ typedef struct pagerank_case {
     random_graph shape;
     int64_t pieces;
     timing_plan plan;
+    int quick_rounds;
 } pagerank_case;
 
 /* The pull loop in OpenMP, with and without software prefetch. Each takes a pagerank_case. */

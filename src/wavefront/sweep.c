@@ -73,6 +73,7 @@ static int run_batch(vs_task *task, const stage *shared, int64_t first, int64_t 
 static int run_chunk(vs_task *task) {
     const stage *shared = vs__task_context(task);
     const vs_range runs = vs__chunk_runs(agenda_of(task), shared->first_chunk + task->piece);
+    task->failure_order = task->piece; /* checking mode runs a task more than once */
     for (int64_t first = runs.lo; first < runs.hi; first += BATCH)
         if (run_batch(task, shared, first, VS_LEAST(runs.hi - first, BATCH)) != 0) return 1;
     if (task->sequel) return vs_task_fail(task, "the body of a wavefront loop cannot spawn");

@@ -78,10 +78,25 @@ static void strays_from_offsets(void **state) {
     }
 }
 
+static int fail_silently(vs_task *task, vs_box run) {
+    (void)task;
+    return run.lo[0] == 4 ? 7 : 0;
+}
+
+static void a_failure_is_still_described(void **state) {
+    (void)state;
+    vs_runtime *runtime = start_quietly("check=on");
+    vs_region *root = vs_region_create(runtime, "root", vs_box1(0, 9));
+    VS_WAVEFRONT(root, vs_box1(0, 9), vs_shape_divisor(2), fail_silently,
+                 vs_recurrence(vs_field_create(root, "results", VS_INT64)));
+    stop_with(runtime, VS_ERROR_TASK, "from 4 to 4: it returned 7");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(strays_from_a_tree),
         cmocka_unit_test(strays_from_offsets),
+        cmocka_unit_test(a_failure_is_still_described),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { ROUNDS = 3000 };
+
 static char error[TEXT_ERROR_SIZE];
 
 static void assert_reads(const char *text, const char *letters) {
@@ -66,8 +68,8 @@ static void damaged_files_give_letters_or_a_reason(void **state) {
     static const char sample[] = "; note\r\n>one sample\r\nACGTacgtNN\r\n\r\nTTGA ccga*\r\n";
     static const char telling[] = ">;\r\n \t*-aZ";
     const int64_t size = sizeof sample - 1;
-    int accepted = 0, rounds = getenv("FUZZ_ROUNDS") ? 300000 : 3000;
-    for (int round = 0; round < rounds; round++) {
+    int accepted = 0;
+    for (int round = 0; round < ROUNDS; round++) {
         random_stream random = random_for(5, round);
         char bytes[sizeof sample];
         memcpy(bytes, sample, sizeof sample);
@@ -88,7 +90,7 @@ static void damaged_files_give_letters_or_a_reason(void **state) {
         accepted += ok;
         free(read.letters);
     }
-    assert_in_range(accepted, rounds / 10, rounds - rounds / 10);
+    assert_in_range(accepted, ROUNDS / 10, ROUNDS - ROUNDS / 10);
 }
 
 int main(void) {

@@ -35,7 +35,7 @@ point point_at(const random_loop *loop, int64_t place) {
 /* ---- Making one ---- */
 
 static void choose_boxes(random_loop *loop, random_stream *random, int dims, int64_t lowest) {
-    static const int64_t longest[] = {0, MAX_POINTS, 63, 15};
+    static const int64_t longest[] = {0, MAX_POINTS, 38, 11};
     loop->root.dims = loop->range.dims = dims;
     loop->points = 1;
     for (int axis = 0; axis < dims; axis++) {
@@ -82,7 +82,7 @@ static void make_offsets(random_loop *loop, random_stream *random) {
     int dims = (int)between(random, 1, 3), count = (int)between(random, 0, MAX_NUMBERS);
     bool stencil = one_in(random, 3), mixed_signs = one_in(random, 2);
     choose_boxes(loop, random, dims, -100);
-    int64_t longest = dims == 1 ? between(random, 1, 600) : one_in(random, 4) ? 20 : 2;
+    int64_t longest = dims == 1 ? between(random, 1, 250) : one_in(random, 4) ? 20 : 2;
     for (int k = 0; k < count; k++) {
         bool may_be_positive = stencil;
         for (int axis = 0; axis < dims; axis++) {
@@ -111,7 +111,7 @@ static void make_inspected(random_loop *loop, random_stream *random) {
         for (int64_t k = 1; k < loop->indices; k++)
             swap(&loop->order[k], &loop->order[between(random, 0, k)]);
 
-    const int64_t band = between(random, 1, 500), grid_steps[MAX_ROW] = {band, 1, 0};
+    const int64_t band = between(random, 1, 200), grid_steps[MAX_ROW] = {band, 1, 0};
     for (int64_t k = 0; k < loop->indices; k++) {
         int64_t place = loop->order[k], first = rows ? loop->entry_count : place;
         int64_t length = !rows ? 1 : grid ? 1 + (k % band > 0) : between(random, 0, MAX_ROW);

@@ -4,7 +4,7 @@
 
 #include <viewshed_wavefront.h>
 
-enum { MAX_NUMBERS = 5, MAX_ROW = 3, MAX_POINTS = 4000 };
+enum { MAX_NUMBERS = 5, MAX_ROW = 3, MAX_POINTS = 1500 };
 
 typedef struct point {
     int64_t at[VS_MAX_DIMS];

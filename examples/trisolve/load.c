@@ -18,7 +18,7 @@ typedef struct entry_list {
 } entry_list;
 
 static bool append(entry_list *list, matrix_entry next) {
-    if (list->count == list->capacity) {
+    if (!list->items || list->count == list->capacity) {
         list->capacity = 2 * list->capacity + 1024;
         entry *grown = realloc(list->items, list->capacity * sizeof *grown);
         if (!grown) return false;

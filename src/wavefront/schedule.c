@@ -124,10 +124,9 @@ static vs_set *project_chunk(const vs_agenda *agenda, int64_t chunk, int first_a
         return vs__set_from_bands(agenda->geometry, dims,
                                   vs__agenda_run(agenda, runs.lo) + first_axis, 1);
     vs_ranges boxes = {0};
-    VS_RESERVE(agenda->geometry->heap, boxes, (size_t)(vs__length(runs) * dims));
     for (int64_t run = runs.lo; run < runs.hi; run++)
         for (int axis = first_axis; axis < first_axis + dims; axis++)
-            boxes.items[boxes.count++] = vs__agenda_run(agenda, run)[axis];
+            VS_PUSH(agenda->geometry->heap, boxes, vs__agenda_run(agenda, run)[axis]);
     vs_set *points =
         vs__set_from_boxes(agenda->geometry, dims, boxes.items, (size_t)vs__length(runs));
     VS_DISCARD(agenda->geometry->heap, boxes);

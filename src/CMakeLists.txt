@@ -11,6 +11,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 viewshed_select_sources(sources)
 
 add_library(viewshed_objects OBJECT ${sources})
+set_source_files_properties(report/formats.c PROPERTIES
+  OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/report/page.html)
 target_link_libraries(viewshed_objects PRIVATE
   viewshed_headers viewshed_internals ${VIEWSHED_DEPENDENCIES})
 target_compile_options(viewshed_objects PRIVATE -pthread -fno-semantic-interposition)

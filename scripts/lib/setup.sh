@@ -6,11 +6,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 library_packages=(gcc libc6-dev cmake ninja-build pkg-config libhwloc-dev libxxhash-dev
     libopenmpi-dev openmpi-bin libhdf5-dev)
 demo_packages=("${library_packages[@]}" libmetis-dev)
-test_packages=("${demo_packages[@]}" g++ libcmocka-dev libopenblas-dev liblapacke-dev)
-build_packages=("${test_packages[@]}" libomp-dev libstarpu-dev)
+test_packages=("${demo_packages[@]}" g++ libcmocka-dev libopenblas-dev liblapacke-dev jq graphviz)
+build_packages=("${test_packages[@]}" libomp-dev libstarpu-dev libsimgrid-dev)
 bench_packages=("${build_packages[@]}" gnuplot-nox)
 lint_packages=("${build_packages[@]}" git clang-format clang-tidy shellcheck)
-ci_packages=("${lint_packages[@]}" clang libclang-rt-dev mpich libmpich-dev dpkg-dev file)
+ci_packages=("${lint_packages[@]}" clang libclang-rt-dev mpich libmpich-dev dpkg-dev file chromium)
 
 fail() {
     echo "${0##*/}: $*" >&2

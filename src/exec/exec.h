@@ -93,6 +93,8 @@ void vs__exec_retire(vs_exec *exec);
 /* Gives messages a turn, before the launching thread goes back to the program. */
 void vs__exec_poll(vs_exec *exec);
 
+void vs__exec_observe(vs_exec *exec, const vs_observer *observer);
+
 /* Before the plan is submitted. */
 void vs__tell_observer(vs_exec *exec, const vs_plan *plan, uint64_t launch, const vs_values *values,
                        const vs_edges *edges, bool replayed);

@@ -90,7 +90,7 @@ static void deliver(vs_gossip *gossip, const void *value, vs_caller caller) {
                trees->count ? subtree_at(shape, trees, 0) + 1 : shape->combine->identity,
                future->size);
     vs__pool_give(&vs__workspace(caller.worker)->pool, gossip, vs__gossip_bytes(gossip->capacity));
-    vs__node_finish(caller.worker, node);
+    vs__step_finish(caller.worker, node);
 }
 
 static size_t list_capacity(const vs_shape *shape) {

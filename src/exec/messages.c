@@ -66,7 +66,7 @@ static void close_message(message *note, vs_worker *worker) {
     vs__pool_give(pool, note->staging, note->bytes);
     free(note->spoiled);
     vs__pool_give(pool, note, sizeof *note);
-    vs__node_finish(worker, node);
+    vs__step_finish(worker, node);
 }
 
 static void post(message *note, stage next, void *data, size_t bytes, vs_caller caller) {

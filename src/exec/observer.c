@@ -1,4 +1,18 @@
-#include "exec/exec.h"
+#include "exec/steps.h"
+
+#include "base/clock.h"
+
+void vs__exec_observe(vs_exec *exec, const vs_observer *observer) {
+    exec->observer = *observer;
+    exec->paced = false; /* a task that runs at its launch has no node to watch */
+}
+
+void vs__step_finish(vs_worker *worker, vs_node *node) {
+    const vs_observer *observer = &((const vs_record *)node->context)->exec->observer;
+    if (observer->finished)
+        observer->finished(observer->context, node->id, worker->index, vs__now());
+    vs__node_finish(worker, node);
+}
 
 void vs__tell_observer(vs_exec *exec, const vs_plan *plan, uint64_t launch, const vs_values *values,
                        const vs_edges *edges, bool replayed) {

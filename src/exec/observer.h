@@ -30,6 +30,8 @@ typedef struct vs_observer {
     void (*launched)(void *context, uint64_t launch, int64_t start, int64_t end);
     /* On the worker that ran the step. For a message, the time that it took to start it. */
     void (*ran)(void *context, uint64_t id, int worker, int64_t start, int64_t end);
+    /* On the worker that ends a message or a future, which may be long after it ran. */
+    void (*finished)(void *context, uint64_t id, int worker, int64_t time);
 } vs_observer;
 
 /* Call it before the first launch. While `planned` is set, no history is shed, so that every

@@ -58,13 +58,27 @@ static void start_layers(vs_runtime *runtime, const void *unused) {
     vs__trail_call(
         &runtime->net, "vs_start", NULL, 0,
         vs__mix(vs__mix((uint64_t)settings->fold_limit, (uint64_t)settings->forget_after),
-                (uint64_t)settings->view_limit));
+                (uint64_t)settings->view_limit << 4 |
+                    (uint64_t)(settings->stats | !settings->report << 1 | !settings->trace << 2 |
+                               !settings->graph << 3)));
     if (runtime->error.status) vs__trail_refusal(&runtime->net, runtime->error.message);
     if (settings->workers > workers)
         vs__raise(&runtime->heap, VS_ERROR_SETTING,
                   "setting 'workers' is %" PRId64 ", but MPI was started with MPI_THREAD_SINGLE, "
                   "which allows no other thread",
                   settings->workers);
+}
+
+static void start_report(vs_runtime *runtime, const void *unused) {
+    (void)unused;
+    vs__report_start(&runtime->recording, &runtime->exec, &runtime->settings);
+}
+
+static void write_report(vs_runtime *runtime, const void *unused) {
+    (void)unused;
+    int64_t counts[VS_COUNT_RUNTIME_BYTES + 1];
+    for (int i = 0; i <= VS_COUNT_RUNTIME_BYTES; i++) counts[i] = vs_count(runtime, (vs_counter)i);
+    vs__report_write(&runtime->recording, &runtime->settings, counts);
 }
 
 /* A rank with a bad setting still joins the others, so that they do not wait for it. */
@@ -75,8 +89,9 @@ static void attempt(vs_runtime *runtime, void (*stage)(vs_runtime *, const void 
     if (VS_TRY(&runtime->heap, &guard)) {
         stage(runtime, argument);
     } else {
-        runtime->broken = guard.failure.status == VS_ERROR_MEMORY;
-        if (runtime->broken && runtime->net.transport)
+        bool no_memory = guard.failure.status == VS_ERROR_MEMORY;
+        runtime->broken = no_memory || guard.failure.status == VS_ERROR_DIVERGED;
+        if (no_memory && runtime->net.transport)
             vs__transport_abort(runtime->net.transport, guard.failure.message);
         vs__record_error(runtime, &guard.failure);
     }
@@ -110,6 +125,7 @@ vs_runtime *vs__start(const void *communicator, const char *settings) {
     attempt(runtime, read_settings, settings);
     attempt(runtime, open_net, communicator);
     attempt(runtime, start_layers, NULL);
+    if (!runtime->error.status) attempt(runtime, start_report, NULL);
     return runtime;
 }
 
@@ -129,23 +145,14 @@ static vs_status wait_for_everything(vs_runtime *runtime, const char *name) {
 
 vs_status vs_wait(vs_runtime *runtime) { return wait_for_everything(runtime, __func__); }
 
-static void say_farewell(vs_runtime *runtime, vs_farewell farewell) {
-    vs_call call = {.runtime = runtime, .forest = &runtime->forest, .name = "vs_stop"};
-    if (VS_TRY(&runtime->heap, &call.guard)) {
-        farewell.run(&call, farewell.context);
-        vs__leave(&call);
-    } else {
-        vs__unwind(&call);
-    }
-}
-
 vs_status vs_stop(vs_runtime *runtime) {
     if (!runtime) return VS_ERROR_ARGUMENT;
     wait_for_everything(runtime, __func__);
     /* An error may have ended that wait early on a rank with work left. */
     vs__exec_drain(&runtime->exec, 0);
     vs__sched_stop(&runtime->exec.sched);
-    VS_EACH (const vs_farewell, farewell, runtime->farewells) say_farewell(runtime, *farewell);
+    attempt(runtime, write_report, NULL);
+    vs__recording_discard(&runtime->recording);
     vs__net_close(&runtime->net);
     vs__check_stop(&runtime->exec);
     vs__exec_destroy(&runtime->exec);
@@ -207,6 +214,5 @@ int64_t vs_count(const vs_runtime *runtime, vs_counter counter) {
 }
 
 void vs__observe(vs_runtime *runtime, const vs_observer *observer) {
-    runtime->exec.observer = *observer;
-    runtime->exec.paced = false;
+    vs__exec_observe(&runtime->exec, observer);
 }

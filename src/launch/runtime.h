@@ -5,12 +5,7 @@
 #include "launch/launch.h"
 #include "launch/shapes.h"
 #include "replay/replay.h"
-
-/* Something that a feature wants done at vs_stop, when every task has finished. */
-typedef struct vs_farewell {
-    void (*run)(vs_call *call, void *context); /* collective, unless the runtime is broken */
-    void *context;
-} vs_farewell;
+#include "report/report.h"
 
 /* A destroyed field, and the step that unmaps it. */
 typedef struct vs_doomed {
@@ -28,6 +23,7 @@ struct vs_runtime {
     vs_coherence coherence;
     vs_dependences dependences;
     vs_replay replay;
+    vs_recording recording;
 
     vs_failure error; /* the sticky one */
     bool broken;      /* the error left the analysis unusable */
@@ -42,7 +38,6 @@ struct vs_runtime {
     VS_VECTOR(vs_doomed) doomed;
     size_t doomed_bytes;
     vs_operators operators;
-    VS_VECTOR(vs_farewell) farewells;
     struct vs_recent_schedules *schedules; /* of wavefront loops */
 
     pthread_t starter;

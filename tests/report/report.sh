@@ -23,7 +23,7 @@ check_files() {
     [ $ranks = 1 ] || has summary 'data       304 bytes in 38 messages'
     [ "$(jq '[.traceEvents[] | select(.name | startswith("</script><img") and endswith("\"\\ &amp; é?"))] | length' t.json)" = 160 ] ||
         fail "the trace lacks the tasks, or their name"
-    dot -Tsvg g.dot >g.svg
+    dot -Kosage -Tsvg g.dot >g.svg
     has g.svg '&lt;/script&gt;&lt;img'
     [ "$(grep -c 'label="&#60;b>tally' g.dot)" = $((8 - ranks)) ] || fail "the graph lacks the chain's edges"
 

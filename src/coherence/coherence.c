@@ -166,6 +166,10 @@ static void plan_purpose(vs_coherence *coherence, vs_purpose purpose, const vs_d
     else
         vs__supply_read(coherence, field, area, VS_EVERY_RANK);
     if (coherence->draft.shape->here.count) add_task(coherence, 0, coherence->draft.parts.count);
+    if (purpose == VS_TO_SETTLE && coherence->forest->ranks > 1) {
+        vs__look(coherence, field, area);
+        VS_LAST(coherence->tasks).points = vs__seen_owned(coherence, coherence->forest->rank);
+    }
     vs__batch_close(coherence);
 
     if (purpose == VS_TO_DESTROY) add_step(coherence, VS_STEP_UNMAP, field, use->region->points);

@@ -233,11 +233,14 @@ void vs__fold_at_owners(vs_coherence *coherence, vs_field *field, vs_area area, 
         fold(coherence, field, area, 0);
         return;
     }
+    /* One fold for each owner, however the analysis has cut its sets. */
     VS_EACH (const vs_sighting, seen, coherence->seen) {
-        if (!is_owner(seen)) continue;
-        vs_area owned = {area.region,
-                         vs__set_intersect(geometry_of(coherence), seen->points, area.points)};
-        if (owned.points) fold(coherence, field, owned, seen->entry.rank);
+        if (!is_owner(seen) || !vs__sets_meet(geometry_of(coherence), seen->points, area.points))
+            continue;
+        vs_set *owned = vs__set_intersect(geometry_of(coherence), area.points,
+                                          vs__seen_owned(coherence, seen->entry.rank));
+        fold(coherence, field, (vs_area){area.region, owned}, seen->entry.rank);
+        area.points = vs__set_subtract(geometry_of(coherence), area.points, owned);
     }
 }
 

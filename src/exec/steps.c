@@ -58,8 +58,13 @@ bool vs__run_local_step(vs_worker *worker, vs_node *node) {
 }
 
 /* The earliest failure to have reached anything that the task needs. */
-VS_COLD static const vs_failure *cause_to_skip(vs_failures *failures, const vs_task *task) {
+VS_COLD static const vs_failure *cause_to_skip(vs_exec *exec, const vs_step *step,
+                                               const vs_task *task) {
+    vs_failures *failures = &exec->failures;
     const vs_shape *shape = task->shape;
+    /* No data has been brought, so only the points owned here, the step's, are up to date. */
+    if (shape->purpose == VS_TO_SETTLE && exec->forest->ranks > 1)
+        return vs__poison_find(failures, shape->uses->field, step->points);
     const vs_failure *cause = vs__poison_find(failures, NULL, NULL);
     for (uint32_t i = 0; i < shape->input_count; i++)
         cause = vs__earlier(cause, task->inputs[i]->failure);
@@ -125,7 +130,8 @@ bool vs__run_task(vs_worker *worker, vs_node *node) {
     task.result = record->results + step->task * vs__result_stride(shape);
     task.context = record->values.context;
 
-    const vs_failure *cause = vs__any_failure(failures) ? cause_to_skip(failures, &task) : NULL;
+    const vs_failure *cause =
+        vs__any_failure(failures) ? cause_to_skip(record->exec, step, &task) : NULL;
     if (cause && (!shape->regardless || vs__poison_find(failures, NULL, NULL))) {
         vs__task_open_buffers(&task);
         pass_on(record, step, cause);

@@ -210,7 +210,8 @@ static bool can_recur(const vs_shape *shape) {
     return true;
 }
 
-/* A shape gets one whole interval to be used again, but counts as live only if it was. */
+/* A shape gets one whole interval to be used again, but counts as live only if it is used in a
+ * later interval than it was made in. */
 static void sweep_shapes(vs_shapes *shapes, vs_forest *forest) {
     vs_map old = shapes->by_hash;
     shapes->by_hash = (vs_map){0};
@@ -223,7 +224,8 @@ static void sweep_shapes(vs_shapes *shapes, vs_forest *forest) {
                 free_shape(forest, shape);
                 continue;
             }
-            if (shape->references || shape->reused) shapes->live_bytes += vs__shape_weight(shape);
+            if (shape->references || (shape->reused && !shape->fresh))
+                shapes->live_bytes += vs__shape_weight(shape);
             shape->fresh = shape->reused = false;
             intern(forest->heap, shapes, shape);
         }

@@ -43,6 +43,9 @@ size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *sha
     if (!shape->launched || guesser->launches < guesser->quiet_until) return 0;
     if (guesser->wrong_guesses % 2 == 0 && vs__guesser_expects(guesser, guesser->last_good, shape))
         return guesser->last_good;
+    /* Across a replay, the distance is that between two interruptions, which only a search trusts.
+     */
+    if (shape->launched <= guesser->last_replayed) return 0;
     size_t distance = guesser->launches + 1 - shape->launched;
     return vs__guesser_expects(guesser, distance, shape) ? distance : 0;
 }

@@ -14,6 +14,7 @@ typedef struct vs_guesser {
     uint64_t effort; /* steps analysed since the last search, weighted, less steps replayed */
     unsigned empty_searches, wrong_guesses; /* in a row */
     uint64_t quiet_until;
+    uint64_t last_replayed; /* how many launches there had been by then */
 } vs_guesser;
 
 static inline void vs__guesser_note(vs_heap *heap, vs_guesser *guesser, const vs_plan *plan) {
@@ -30,6 +31,7 @@ static inline void vs__guesser_note(vs_heap *heap, vs_guesser *guesser, const vs
 static inline void vs__guesser_charge(vs_guesser *guesser, const vs_plan *plan, bool replayed) {
     enum { ANALYSIS_WEIGHT = 8 };
     uint64_t steps = plan->steps.count + 1;
+    if (replayed) guesser->last_replayed = guesser->launches;
     guesser->effort = replayed ? guesser->effort - VS_LEAST(guesser->effort, steps)
                                : guesser->effort + ANALYSIS_WEIGHT * steps;
 }

@@ -451,7 +451,8 @@ int vs_task_fail(vs_task *task, const char *format, ...) __attribute__((format(p
  * may read. Under `reduce` it may reduce with the same operator, and its buffer is folded into its
  * parent's. Under `write` and `read-write` it may do anything. Children take arguments, but have
  * neither inputs nor results. They may name the regions below, and regions and partitions that
- * came in the arguments and that the program keeps until the task has finished. */
+ * came in the arguments and that the program keeps until the task has finished. A partition that
+ * was made from data, or piece by piece from others, is refused: no rank need have all of it. */
 
 void vs_spawn(vs_task *task, const vs_launch_info *launch);
 #define VS_SPAWN(task, function, ...) VS_CALL_(vs_spawn, task, function, __VA_ARGS__)
@@ -491,6 +492,27 @@ void vs_release(vs_field *field);
 
 /* Gives back the memory of every copy of these points but their owner's. No value changes. */
 vs_status vs_evict(vs_field *field, vs_region *region);
+
+/* ---- Checkpoints --------------------------------------------------------------------------------
+ * A checkpoint is one HDF5 file that all ranks can reach. It holds whole fields, each as a dataset
+ * of the field's name, shape and type, and a blob: `size` bytes of the program's own, such as its
+ * step number. It says nothing of ranks or partitions, so any can load it. Each rank reads or
+ * writes an equal share. Both calls block, and return the same status on every rank. */
+
+#define VS_MAX_SAVED_FIELDS 4096 /* in a call */
+#define VS_MAX_BLOB (1 << 20)    /* bytes */
+
+/* Saves the fields as all earlier tasks leave them, and rank 0's blob. Until the new file is whole
+ * and on the disk it is PATH.partial, so a crash or a failure leaves what was at `path` as it was.
+ */
+vs_status vs_save(vs_runtime *runtime, const char *path, vs_field *const *fields, int field_count,
+                  const void *blob, size_t size);
+
+/* Sets each field from the saved one of its name, which has the same bounds and type, and sets the
+ * blob on every rank. What is not asked for is skipped: the blob, if `size` is 0. A damaged or
+ * mismatched file is refused, with VS_ERROR_FILE, before anything changes. */
+vs_status vs_load(vs_runtime *runtime, const char *path, vs_field *const *fields, int field_count,
+                  void *blob, size_t size);
 
 #pragma GCC visibility pop
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <viewshed_checkpoint.h>
+#include <viewshed.h>
 
 typedef struct path {
     char text[256];

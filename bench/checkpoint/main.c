@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <viewshed_checkpoint.h>
+#include <viewshed.h>
 
 enum { SAMPLES = 3, PIECES = 64 };
 static const char PATH[] = "bench-checkpoint.tmp";

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
-#include <viewshed_checkpoint.h>
+#include <viewshed.h>
 
 typedef struct saved_run {
     deck deck;

@@ -6,7 +6,7 @@
 #include "checkpoint/catalogue.h"
 #include "launch/call.h"
 
-#include <viewshed_checkpoint.h>
+#include <viewshed.h>
 
 typedef struct vs_checkpoint {
     /* Set by the caller. */

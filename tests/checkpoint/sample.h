@@ -2,7 +2,7 @@
 #ifndef TESTS_CHECKPOINT_SAMPLE_H
 #define TESTS_CHECKPOINT_SAMPLE_H
 
-#include <viewshed_checkpoint.h>
+#include <viewshed.h>
 
 #include <setjmp.h>
 #include <stdarg.h>

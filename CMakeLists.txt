@@ -11,7 +11,7 @@ option(VIEWSHED_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(VIEWSHED_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VIEWSHED_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VIEWSHED_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
-option(VIEWSHED_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(VIEWSHED_WERROR "Treat warnings as errors" OFF)
 set(VIEWSHED_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=: address,undefined or thread")
 
 include(cmake/Flags.cmake)

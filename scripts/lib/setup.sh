@@ -10,7 +10,8 @@ test_packages=("${demo_packages[@]}" g++ libcmocka-dev libopenblas-dev liblapack
 build_packages=("${test_packages[@]}" libomp-dev libstarpu-dev libsimgrid-dev)
 bench_packages=("${build_packages[@]}" gnuplot-nox)
 lint_packages=("${build_packages[@]}" git clang-format clang-tidy shellcheck)
-ci_packages=("${lint_packages[@]}" clang libclang-rt-dev mpich libmpich-dev dpkg-dev file chromium)
+ci_packages=("${lint_packages[@]}" clang libclang-rt-dev mpich libmpich-dev dpkg-dev file
+    chromium python3-h5py)
 
 fail() {
     echo "${0##*/}: $*" >&2

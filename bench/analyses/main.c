@@ -12,6 +12,8 @@
 enum { WINDOW = 65536 };
 enum { WARM_STEPS = 3, MOST_STEPS = 500, LEAST_SAMPLES = 3, MOST_SAMPLES = 15, NAME_SIZE = 64 };
 
+enum { FIRST_BUDGET_US = 15000, STEADY_BUDGET_US = 25000 };
+
 static const char *const systems[] = {
     [VS_RAYCAST] = "raycast", [VS_WARNOCK] = "warnock", [VS_PAINTER] = "painter"};
 
@@ -93,7 +95,8 @@ static bool is_long(const trial *self) {
 static void measure_first(const void *context) {
     const trial *self = context;
     double start = bench_now_us();
-    for (int sample = 0; sample < MOST_SAMPLES && bench_now_us() - start < 30e3; sample++)
+    for (int sample = 0; sample < MOST_SAMPLES && bench_now_us() - start < FIRST_BUDGET_US;
+         sample++)
         bench_record(analyse(set_up(self)));
 }
 
@@ -106,12 +109,15 @@ static void measure_steady(const void *context) {
     next_step(self, state);
     bench_answer(state->sum, 0);
     state->summing = false;
+    /* The first steps' garbage is not the steady state's. */
+    vs__geometry_collect(&state->program.forest.geometry);
     while (state->steps < WARM_STEPS || state->steps % period) next_step(self, state);
 
-    int least = bench_quick() && is_long(self) && self->algorithm != VS_RAYCAST ? 1 : LEAST_SAMPLES;
+    int least = bench_quick() && is_long(self) && self->algorithm == VS_PAINTER ? 1 : LEAST_SAMPLES;
     double start = bench_now_us();
     for (int sample = 0;
-         sample < least || (state->steps < MOST_STEPS && bench_now_us() - start < 60e3); sample++) {
+         sample < least || (state->steps < MOST_STEPS && bench_now_us() - start < STEADY_BUDGET_US);
+         sample++) {
         double total = 0;
         for (int step = 0; step < period; step++) total += next_step(self, state);
         bench_record(total / period);
@@ -177,13 +183,14 @@ static void add_case(trial self, const char *suffix, void (*measure)(const void 
     char name[NAME_SIZE];
     case_name(name, &self, suffix);
     for (self.algorithm = VS_PAINTER; self.algorithm >= VS_RAYCAST; self.algorithm--)
-        bench_add(&(bench_entry){.name = name,
-                                 .system = systems[self.algorithm],
-                                 .measure = measure,
-                                 .context = &self,
-                                 .context_size = sizeof self,
-                                 .rounds = is_long(&self) && self.algorithm != VS_RAYCAST ? 1 : 0,
-                                 .full_only = !in_quick_run(&self)});
+        bench_add(&(bench_entry){
+            .name = name,
+            .system = systems[self.algorithm],
+            .measure = measure,
+            .context = &self,
+            .context_size = sizeof self,
+            .rounds = is_long(&self) && (bench_quick() || self.algorithm != VS_RAYCAST) ? 1 : 0,
+            .full_only = !in_quick_run(&self)});
 }
 
 int main(int argc, char **argv) {

@@ -1,24 +1,12 @@
 /* Dividing a set ahead of need, where each small use of it would otherwise pay for all of it. */
 #include "analysis/raycast.h"
 
-enum { RAGGED_BOXES = 64, PIECES_PER_LAYER = 32 };
+enum { PIECES_PER_LAYER = 32 };
 
-/* Cuts a set by a plane, on the axis where `part` spans least of it, if that is at most half. */
 static bool halve(vs_rays *self, vs_eqset *set, const vs_set *part) {
-    vs_box lower = vs__set_bounds(set->points, part->dims);
-    int best = -1;
-    uint64_t best_ratio = 1;
-    for (int axis = 0; axis < part->dims; axis++) {
-        uint64_t ratio = (uint64_t)(lower.hi[axis] - lower.lo[axis]) /
-                         (uint64_t)(part->bounds[axis].hi - part->bounds[axis].lo);
-        if (ratio <= best_ratio) continue;
-        best = axis;
-        best_ratio = ratio;
-    }
-    if (best < 0) return false;
-    lower.hi[best] = lower.lo[best] + (lower.hi[best] - lower.lo[best]) / 2;
     vs_geometry *geometry = &self->sets.forest->geometry;
-    vs_set *below = vs__set_intersect(geometry, set->points, vs__set_box(geometry, lower));
+    vs_set *below = vs__lower_half(geometry, set->points, part);
+    if (!below) return false;
     vs_set *above = vs__set_subtract(geometry, set->points, below);
     vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, below, set), set);
     vs__cells_file_beside(geometry->heap, vs__eqset_create(&self->sets, above, set), set);
@@ -86,9 +74,9 @@ static bool divide(vs_rays *self, const vs_reach *reach, vs_contact *contact,
     vs_eqset *set = contact->set;
     int64_t layers = set->history.layered ? set->history.count : 0;
     bool crowded = layers > VS_CROWDED_LAYERS;
-    if (contact->whole || (!crowded && set->points->count <= RAGGED_BOXES)) return false;
+    if (contact->whole || (!crowded && set->points->count <= VS_RAGGED_BOXES)) return false;
     const vs_set *part = vs__contact_points(&self->sets.forest->geometry, reach, contact);
-    if (!crowded && set->points->count <= RAGGED_BOXES + 4 * part->count) return false;
+    if (!crowded && !vs__too_ragged(set->points, part)) return false;
     if (crowded && region->partition && region->partition->count <= PIECES_PER_LAYER * layers)
         return deal(self, set, region) || halve(self, set, part);
     return halve(self, set, part) || deal(self, set, region);

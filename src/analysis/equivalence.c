@@ -3,7 +3,7 @@
 /* A loop over a partition comes back to a few areas for each piece. Whatever else a program does,
  * a bounded number of reaches is kept. */
 enum { LEAST_ROOM = 2048, ROOM_PER_PIECE = 8, MOST_ROOM = 1 << 18 };
-enum { CACHE_LINE = 64, MOST_FETCHED = 64 };
+enum { CACHE_LINE = 64, MOST_FETCHED = 64, SCOUT_GAP = 4, SCOUTING_RUN = 32 };
 
 vs_eqset *vs__eqset_create(vs_equivalence *self, vs_set *points, const vs_eqset *origin) {
     vs_scene scene = vs__scene(&self->analysis);
@@ -26,6 +26,22 @@ void vs__eqset_shrink(vs_equivalence *self, vs_eqset *set, vs_set *points) {
     self->count--;
     vs__history_discard(&self->analysis.arena, &set->history);
     if (set->reaches == 0) vs__arena_give(&self->analysis.arena, set, sizeof *set);
+}
+
+vs_set *vs__lower_half(vs_geometry *geometry, vs_set *points, const vs_set *part) {
+    vs_box lower = vs__set_bounds(points, part->dims);
+    int best = -1;
+    uint64_t best_ratio = 1;
+    for (int axis = 0; axis < part->dims; axis++) {
+        uint64_t ratio = (uint64_t)(lower.hi[axis] - lower.lo[axis]) /
+                         (uint64_t)(part->bounds[axis].hi - part->bounds[axis].lo);
+        if (ratio <= best_ratio) continue;
+        best = axis;
+        best_ratio = ratio;
+    }
+    if (best < 0) return NULL;
+    lower.hi[best] = lower.lo[best] + (lower.hi[best] - lower.lo[best]) / 2;
+    return vs__set_intersect(geometry, points, vs__set_box(geometry, lower));
 }
 
 void vs__contact_drop(vs_equivalence *self, vs_contact *contact) {
@@ -84,7 +100,7 @@ static void forget_unused_reaches(vs_equivalence *self) {
         self->oldest_first.items[self->kept++] = reach;
     }
     self->oldest_first.count = self->kept;
-    self->room = 0;
+    self->room = self->scouted = 0;
     self->looked_at = self->committed = NULL;
 }
 
@@ -109,27 +125,32 @@ static void fetch(const void *start, size_t bytes) {
         __builtin_prefetch((const char *)start + at);
 }
 
-static const vs_reach *two_after(const vs_reach *reach) {
-    return reach->followers[0] ? reach->followers[0]->followers[0] : NULL;
+static const vs_reach *hop(const vs_reach *reach, int hops) {
+    for (; hops > 0 && reach->followers[0]; hops--) reach = reach->followers[0];
+    return reach;
 }
 
-/* Each stage follows pointers that the next one fetched on an earlier call. */
-void vs__reach_look_ahead(const vs_reach *reach) {
-    if (!(reach = two_after(reach))) return;
-    for (uint32_t i = 0; i < reach->contacts.count; i++) {
-        const vs_contact *contact = reach->contacts.items + i;
+/* Each scout follows pointers that the next one has fetched. They drift where the order varies, so
+ * they start again now and then. */
+void vs__reach_look_ahead(vs_equivalence *self, const vs_reach *reach) {
+    const vs_reach **scouts = self->scouts;
+    bool restart = self->scouted++ % SCOUTING_RUN == 0;
+    for (int i = 0; i < VS_SCOUTS; i++)
+        scouts[i] = restart ? hop(i ? scouts[i - 1] : reach, SCOUT_GAP) : hop(scouts[i], 1);
+    for (uint32_t i = 0; i < scouts[0]->contacts.count; i++) {
+        const vs_contact *contact = scouts[0]->contacts.items + i;
         const vs_history *history = &contact->set->history;
-        if (reach->exact)
+        if (scouts[0]->exact)
             fetch(history->layers, VS_LEAST(history->count, MOST_FETCHED) * sizeof(vs_layer));
         else if (contact->layer < history->count)
             fetch(history->layers + contact->layer, sizeof(vs_layer));
     }
-    if (!(reach = two_after(reach))) return;
-    for (uint32_t i = 0; i < reach->contacts.count; i++)
-        fetch(reach->contacts.items[i].set, sizeof(vs_history));
-    if (!(reach = two_after(reach))) return;
-    fetch(reach->contacts.items, reach->contacts.count * sizeof(vs_contact));
-    fetch(reach->followers[0], sizeof *reach);
+    for (uint32_t i = 0; i < scouts[1]->contacts.count; i++)
+        fetch(scouts[1]->contacts.items[i].set, sizeof(vs_history));
+    fetch(scouts[2]->contacts.items, scouts[2]->contacts.count * sizeof(vs_contact));
+    /* The reaches themselves mostly lie at even distances. */
+    uintptr_t last = (uintptr_t)scouts[2];
+    fetch((const void *)(last + (last - (uintptr_t)scouts[0])), sizeof(vs_reach));
 }
 
 static bool reach_stands(const vs_equivalence *self, const vs_reach *reach) {

@@ -10,7 +10,7 @@
 enum { VS_CROWDED_LAYERS = 32 };
 
 /* With more sets than this, an analysis outgrows a core's own cache. */
-enum { VS_CACHED_SETS = 1024 };
+enum { VS_CACHED_SETS = 1024, VS_SCOUTS = 3 };
 
 /* Some points with one history. Invariant: an analysis's sets are disjoint and not empty. */
 typedef struct vs_eqset {
@@ -66,6 +66,8 @@ typedef struct vs_equivalence {
     size_t count;    /* of sets */
     size_t room,
         kept; /* how many reaches may be added before a sweep, and how many the last left */
+    const vs_reach *scouts[VS_SCOUTS]; /* ever further ahead of `looked_at` */
+    size_t scouted;
     vs_kd_leaves found;
 } vs_equivalence;
 
@@ -76,6 +78,16 @@ vs_eqset *vs__eqset_create(vs_equivalence *self, vs_set *points, const vs_eqset 
 
 /* Leaves the set only `points`. With none, it is gone. */
 void vs__eqset_shrink(vs_equivalence *self, vs_eqset *set, vs_set *points);
+
+/* Whether taking a part out of a set would copy far more boxes than the part has. */
+enum { VS_RAGGED_BOXES = 64 };
+static inline bool vs__too_ragged(const vs_set *points, const vs_set *part) {
+    return points->count > VS_RAGGED_BOXES + 4 * part->count;
+}
+
+/* The points below the middle of the axis where `part` spans least of them. NULL if it spans more
+ * than half of every axis. */
+vs_set *vs__lower_half(vs_geometry *geometry, vs_set *points, const vs_set *part);
 
 /* ---- Reaches ---- */
 
@@ -94,7 +106,7 @@ static inline vs_reach *vs__reach_after(vs_equivalence *self, vs_reach *last,
 }
 
 /* Starts to fetch what the reaches after this one will need. */
-void vs__reach_look_ahead(const vs_reach *reach);
+void vs__reach_look_ahead(vs_equivalence *self, const vs_reach *reach);
 
 /* An area's reach if nothing has changed since it was last asked for, else NULL. `last` is
  * `looked_at` or `committed`. */
@@ -102,7 +114,7 @@ static inline vs_reach *vs__reach_current(vs_equivalence *self, vs_reach **last,
                                           const vs_set *points) {
     vs_reach *reach = *last = vs__reach_after(self, *last, points);
     if (!reach || !reach->used || reach->checked != self->changes) return NULL;
-    if (self->count > VS_CACHED_SETS && last == &self->looked_at) vs__reach_look_ahead(reach);
+    if (self->count > VS_CACHED_SETS && last == &self->looked_at) vs__reach_look_ahead(self, reach);
     return reach;
 }
 

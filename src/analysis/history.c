@@ -56,10 +56,10 @@ void vs__history_empty_layers(const vs_scene *scene, vs_history *history) {
 /* Growing only when shedding freed less than half keeps the cost of shedding constant per entry. */
 void vs__layer_make_room(const vs_scene *scene, vs_layer *layer) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; layer->earlier && i + 1 < layer->count; i++)
+    for (uint32_t i = 0; i + 1 < layer->count; i++)
         if (layer->earlier[i].id >= scene->horizon) layer->earlier[kept++] = layer->earlier[i];
     layer->count = kept + 1;
-    if (!layer->earlier || kept >= layer->capacity / 2)
+    if (kept >= layer->capacity / 2)
         layer->earlier =
             vs__arena_grow(scene->arena, layer->earlier, sizeof(vs_entry), &layer->capacity, 2);
 }

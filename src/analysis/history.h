@@ -75,7 +75,7 @@ static inline void vs__history_add(const vs_scene *scene, vs_history *history, v
     if (layer->count == 0) {
         layer->count = 1;
     } else if (layer->latest.id >= scene->horizon) {
-        if (!layer->earlier || layer->count > layer->capacity) vs__layer_make_room(scene, layer);
+        if (layer->count > layer->capacity) vs__layer_make_room(scene, layer);
         layer->earlier[layer->count++ - 1] = layer->latest;
     }
     layer->latest = *entry;

@@ -18,7 +18,7 @@ typedef struct viewer {
 static vs_set *look(const viewer *self, const vs_node *node, vs_set *points);
 
 static void look_at_own(const viewer *self, const vs_history *own, vs_set *points) {
-    if (self->sightings) {
+    if (!self->ids) {
         vs__history_visible(&self->scene, own, points, true, self->sightings);
         return;
     }

@@ -110,10 +110,26 @@ static VS_COLD vs_reach *divide_costly_sets(vs_rays *self, vs_area area, vs_reac
 
 /* ---- Making the sets fit an entry ---- */
 
+/* Most writes take one end off a box. That is quicker to work out than to remember. */
+static vs_set *remainder_of(vs_geometry *geometry, vs_set *set, vs_set *taken) {
+    if (set->count > 1 || taken->count > 1) return vs__set_subtract(geometry, set, taken);
+    vs_range rest[VS_MAX_DIMS];
+    int sides = 0;
+    for (int axis = 0; axis < set->dims; axis++) {
+        vs_range own = set->bounds[axis], other = taken->bounds[axis];
+        sides += (own.lo < other.lo) + (other.hi < own.hi);
+        rest[axis] = own.lo < other.lo   ? (vs_range){own.lo, other.lo}
+                     : other.hi < own.hi ? (vs_range){other.hi, own.hi}
+                                         : own;
+    }
+    return sides == 1 ? vs__set_from_bands(geometry, set->dims, rest, 1)
+                      : vs__set_subtract(geometry, set, taken);
+}
+
 static void take_out(vs_rays *self, const vs_contact *contact, vs_set *points) {
-    vs__rays_shrink(
-        self, contact->set,
-        contact->whole ? NULL : vs__set_subtract(geometry_of(self), contact->set->points, points));
+    vs__rays_shrink(self, contact->set,
+                    contact->whole ? NULL
+                                   : remainder_of(geometry_of(self), contact->set->points, points));
 }
 
 static void merge(vs_rays *self, vs_area area, vs_reach *reach) {

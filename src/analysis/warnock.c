@@ -20,7 +20,7 @@ static void search(warnock *self, vs_eqset *start, const vs_set *points) {
         vs__kd_search(self->sets.forest, vs__eqset_of(found->items[i])->offspring, points, found);
 }
 
-/* Returns the set that has just the points `inside`. */
+/* Returns the child. Either it or the set then has just the points `inside`. */
 static vs_eqset *cut(warnock *self, vs_eqset *set, vs_set *inside) {
     vs_forest *forest = self->sets.forest;
     vs_set *outside = vs__set_subtract(&forest->geometry, set->points, inside);
@@ -28,19 +28,30 @@ static vs_eqset *cut(warnock *self, vs_eqset *set, vs_set *inside) {
     vs_eqset *child = vs__eqset_create(&self->sets, inside_leaves ? inside : outside, set);
     vs__kd_insert(forest->heap, &set->offspring, &child->leaf, child->points);
     vs__eqset_shrink(&self->sets, set, inside_leaves ? outside : inside);
-    return inside_leaves ? child : set;
+    return child;
+}
+
+/* Adds to a reach what a set has of `points`. What is left after many cuts can have very many
+ * boxes, and is halved first, lest each further cut copy them all. */
+static void take(warnock *self, vs_reach *reach, vs_eqset *set, vs_set *points) {
+    vs_geometry *geometry = &self->sets.forest->geometry;
+    vs_set *inside = vs__set_intersect(geometry, set->points, points);
+    if (!inside) return;
+    if (inside == set->points) {
+        vs__reach_add(&self->sets, reach, set, true);
+        return;
+    }
+    vs_set *half =
+        vs__too_ragged(set->points, inside) ? vs__lower_half(geometry, set->points, inside) : NULL;
+    vs_eqset *child = cut(self, set, half ? half : inside);
+    if (half) take(self, reach, set, inside);
+    take(self, reach, half || child->points == inside ? child : set, inside);
 }
 
 /* Adds to a reach the sets that make up `points`, all of which were once in `start`. */
 static void refine(warnock *self, vs_reach *reach, vs_eqset *start, vs_set *points) {
     search(self, start, points);
-    VS_EACH (vs_kd_node *, leaf, self->sets.found) {
-        vs_eqset *set = vs__eqset_of(*leaf);
-        vs_set *inside = vs__set_intersect(&self->sets.forest->geometry, set->points, points);
-        if (!inside) continue;
-        vs__reach_add(&self->sets, reach, inside == set->points ? set : cut(self, set, inside),
-                      true);
-    }
+    VS_EACH (vs_kd_node *, leaf, self->sets.found) take(self, reach, vs__eqset_of(*leaf), points);
 }
 
 /* An area resumes from the sets that it had, and looks only below those that were cut since. */

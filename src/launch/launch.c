@@ -5,7 +5,7 @@
 #include "coherence/footprint.h"
 #include "exec/brief.h"
 
-enum { LAUNCHES_PER_RETIREMENT = 16 };
+enum { LAUNCHES_PER_RETIREMENT = 16, LAUNCHES_PER_POLL = 16 };
 
 extern inline vs_where vs_in_region(vs_region *region);
 extern inline vs_where vs_in_pieces(vs_partition *partition);
@@ -84,7 +84,9 @@ static vs_future *replay(vs_runtime *runtime, const vs_plan *plan, uint64_t laun
 static void keep_up(vs_runtime *runtime) {
     vs_exec *exec = &runtime->exec;
     vs__worker_leave(exec->sched.workers);
-    if (runtime->net.transport) vs__exec_poll(exec);
+    if (runtime->net.transport &&
+        (exec->sched.count > 1 || runtime->launches % LAUNCHES_PER_POLL == 0))
+        vs__exec_poll(exec);
     uint64_t window = (uint64_t)runtime->settings.window;
     if (vs__exec_unfinished(exec) > window) {
         vs__exec_retire(exec);

@@ -16,8 +16,9 @@ typedef struct vs_sched vs_sched;
 struct vs_worker {
     vs_sched *sched;
     int index;
-    void *local;               /* for the layer above */
-    vs_node *next, *hurried;   /* ready, and hidden from other workers */
+    void *local;             /* for the layer above */
+    vs_node *next, *hurried; /* ready, and hidden from other workers */
+    vs_node *last_hurried;
     vs_node *reserved;         /* not ready yet, and this worker's when it is */
     _Atomic uint64_t progress; /* nodes finished here */
     uint64_t victim;
@@ -60,8 +61,9 @@ void vs__sched_shuffle(vs_sched *sched);
 void vs__worker_queue(vs_worker *worker, vs_node *node);
 void vs__worker_push(vs_worker *worker, vs_node *node);
 static inline void vs__worker_hurry(vs_worker *worker, vs_node *node) {
-    node->next = worker->hurried;
-    worker->hurried = node;
+    node->next = NULL;
+    *(worker->hurried ? &worker->last_hurried->next : &worker->hurried) = node;
+    worker->last_hurried = node;
 }
 
 /* From the launching thread: the next worker to look runs this node first. */

@@ -36,7 +36,7 @@ static int64_t list_places(trial *t, int64_t **places) {
     int64_t count = 0;
     *places = array_of(t, t->points, sizeof **places);
     for (int64_t i = 0; i < t->points; i++)
-        if (is_chosen(t, 1, i)) (*places)[count++] = i;
+        if (!t->scattered || is_chosen(t, 1, i)) (*places)[count++] = i;
     return count;
 }
 
@@ -59,7 +59,7 @@ static void fill(trial *t) {
 
 static void plain_fill(trial *t) {
     double *values = reals(t);
-    int64_t *listed = NULL, count = t->scattered ? list_places(t, &listed) : t->points;
+    int64_t *listed, count = list_places(t, &listed);
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         start(t);
         if (t->scattered)
@@ -82,7 +82,7 @@ static void copy(trial *t) {
 
 static void plain_copy(trial *t) {
     double *source = reals(t), *target = array_of(t, t->points, sizeof *target);
-    int64_t *listed = NULL, count = t->scattered ? list_places(t, &listed) : t->points;
+    int64_t *listed, count = list_places(t, &listed);
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         start(t);
         if (t->scattered)
@@ -114,15 +114,24 @@ static double *outside_array(trial *t) {
     return array;
 }
 
-static void import(trial *t) {
-    vs_field *field = real_field(t);
+/* Returns the array. */
+static double *transfer(trial *t, vs_field *field, bool inwards) {
     double *array = outside_array(t);
     int64_t first, stride = step_of(t) * (int64_t)sizeof *array;
     vs_box share = own_share(t, &first);
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         start(t);
-        vs_import(field, share, array + first * step_of(t), &stride);
+        if (inwards)
+            vs_import(field, share, array + first * step_of(t), &stride);
+        else
+            vs_export(field, share, array + first * step_of(t), &stride);
     }
+    return array;
+}
+
+static void import(trial *t) {
+    vs_field *field = real_field(t);
+    transfer(t, field, true);
     finish(t, field);
 }
 
@@ -140,14 +149,9 @@ static void plain_import(trial *t) {
 
 static void export(trial *t) {
     vs_field *field = real_field(t);
-    double *array = outside_array(t);
-    int64_t first, stride = step_of(t) * (int64_t)sizeof *array;
-    vs_box share = own_share(t, &first);
-    for (int round = 0; round <= WARM_ROUNDS; round++) {
-        start(t);
-        vs_export(field, share, array + first * step_of(t), &stride);
-    }
+    double *array = transfer(t, field, false);
     stop(t);
+    int64_t stride = step_of(t) * (int64_t)sizeof *array;
     if (vs_ranks(t->runtime) > 1) vs_export(field, vs_box1(0, t->points), array, &stride);
     answer_with(t, array, step_of(t));
 }

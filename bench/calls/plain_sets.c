@@ -7,7 +7,7 @@
 
 typedef struct runs {
     vs_range *items;
-    int64_t count;
+    int64_t count, room;
 } runs;
 
 /* Ends the trial. The answer is the sum of each piece's size times its number, from 1. */
@@ -44,7 +44,7 @@ static runs take_runs(const trial *t, uint64_t *bitmap, int64_t most) {
         carry = bits >> 63;
         bitmap[word] = 0;
     }
-    return (runs){(vs_range *)(void *)edges, count / 2};
+    return (runs){(vs_range *)(void *)edges, count / 2, 0};
 }
 
 static void mark_and_take(trial *t, int count) {
@@ -82,36 +82,33 @@ void plain_image_ranges(trial *t) {
 
 /* ---- Colours and preimages: one pass, which appends to each piece's list ---- */
 
-typedef struct lists {
-    runs pieces[PIECES];
-    int64_t room[PIECES];
-} lists;
-
-static inline void append(lists *all, int64_t piece, vs_range run) {
-    runs *list = &all->pieces[piece];
-    if (list->count == all->room[piece]) {
-        all->room[piece] = 2 * all->room[piece] + 16;
-        list->items = realloc(list->items, (size_t)all->room[piece] * sizeof run);
-        if (!list->items) bench_fail("out of memory");
+static inline void append(runs *list, vs_range run) {
+    if (!list->items || list->count == list->room) {
+        list->room = 2 * list->room + 16;
+        vs_range *larger = realloc(list->items, (size_t)list->room * sizeof run);
+        if (!larger) bench_fail("out of memory");
+        list->items = larger;
     }
     list->items[list->count++] = run;
 }
 
+static runs *new_lists(trial *t) { return array_of(t, PIECES, sizeof(runs)); }
+
 void plain_colour(trial *t) {
     const int64_t *colour = colours(t, 1), points = t->points;
-    lists all = {0};
+    runs *pieces = new_lists(t);
     start(t);
     for (int64_t first = 0, last = 0; first < points; first = last) {
         while (last < points && colour[last] == colour[first]) last++;
-        append(&all, colour[first], (vs_range){first, last});
+        append(&pieces[colour[first]], (vs_range){first, last});
     }
-    finish(t, all.pieces, PIECES);
+    finish(t, pieces, PIECES);
 }
 
 void plain_preimage(trial *t) {
     const int64_t *target = pointers(t), points = t->points;
     int64_t small = points / PIECES, larger = points % PIECES, in_larger = larger * (small + 1);
-    lists all = {0};
+    runs *pieces = new_lists(t);
     start(t);
     for (int64_t first = 0, last = 0; first < points; first = last) {
         int64_t value = target[first];
@@ -119,9 +116,9 @@ void plain_preimage(trial *t) {
             value < in_larger ? value / (small + 1) : larger + (value - in_larger) / small;
         int64_t lo = equal_start(t, piece), hi = equal_start(t, piece + 1);
         while (last < points && (uint64_t)(target[last] - lo) < (uint64_t)(hi - lo)) last++;
-        append(&all, piece, (vs_range){first, last});
+        append(&pieces[piece], (vs_range){first, last});
     }
-    finish(t, all.pieces, PIECES);
+    finish(t, pieces, PIECES);
 }
 
 /* ---- Algebra: merge the two lists of edges ---- */
@@ -146,7 +143,7 @@ static void combine(trial *t, unsigned table) {
         edges[count] = at;
         count += ((table >> (i % 2 + k % 2 * 2) & 1) ^ count) & 1;
     }
-    finish(t, &(runs){(vs_range *)(void *)edges, count / 2}, 1);
+    finish(t, &(runs){(vs_range *)(void *)edges, count / 2, 0}, 1);
 }
 
 void plain_union(trial *t) { combine(t, 0xe); }

@@ -77,21 +77,23 @@ vs_region *vs_region_union(vs_region *a, vs_region *b) {
     return vs__leave(&call), region;
 }
 
+static vs_region *part_of(vs_call *call, vs_region *a, vs_region *b,
+                          vs_set *(*operation)(vs_geometry *, vs_set *, vs_set *)) {
+    check_operands(call, a, b);
+    return vs__subregion_create(a, operation(&call->forest->geometry, a->points, b->points));
+}
+
 vs_region *vs_region_intersection(vs_region *a, vs_region *b) {
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF_EITHER(a, b), VS_MAKES, NULL);
-    check_operands(&call, a, b);
-    vs_region *region =
-        vs__subregion_create(a, vs__set_intersect(&call.forest->geometry, a->points, b->points));
+    vs_region *region = part_of(&call, a, b, vs__set_intersect);
     return vs__leave(&call), region;
 }
 
 vs_region *vs_region_difference(vs_region *a, vs_region *b) {
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF_EITHER(a, b), VS_MAKES, NULL);
-    check_operands(&call, a, b);
-    vs_region *region =
-        vs__subregion_create(a, vs__set_subtract(&call.forest->geometry, a->points, b->points));
+    vs_region *region = part_of(&call, a, b, vs__set_subtract);
     return vs__leave(&call), region;
 }
 

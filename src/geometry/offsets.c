@@ -91,7 +91,8 @@ vs_set *vs__set_from_offsets(vs_geometry *geometry, const vs_box *frame, vs_rang
         return vs__set_from_bands(geometry, 1, runs, count);
     }
     stack rows = {.dims = (size_t)frame->dims};
-    VS_RESERVE(geometry->heap, rows.boxes, count * rows.dims);
+    rows.boxes.capacity = count * rows.dims;
+    rows.boxes.items = vs__allocate(geometry->heap, rows.boxes.capacity * sizeof(vs_range));
     stack_runs(geometry->heap, &rows, frame, runs, count);
     vs_set *set =
         vs__set_from_bands(geometry, frame->dims, rows.boxes.items, rows.boxes.count / rows.dims);

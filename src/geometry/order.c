@@ -101,7 +101,7 @@ static void point_at(vs_geometry *geometry, vs_set *set, int64_t position, int64
 static vs_set *bounds_before(vs_geometry *geometry, vs_set *set, int64_t position) {
     vs_box box = vs__set_bounds(set, set->dims);
     if (position == set->volume) return vs__set_box(geometry, box);
-    int64_t point[VS_MAX_DIMS];
+    int64_t point[VS_MAX_DIMS] = {0};
     point_at(geometry, set, position, point);
     vs_set *result = NULL;
     for (int axis = 0; axis < set->dims; axis++) {

@@ -111,7 +111,9 @@ void vs__pile_add(vs_pile *pile, const int64_t *offsets, size_t count) {
         if (!pile->marks) pile->marks = bitmap_over(pile->heap, all).words;
         mark_offsets(pile->marks, 0, offsets, count);
     } else {
-        if (!pile->loose.items) VS_RESERVE(pile->heap, pile->loose, pile->expected);
+        if (!pile->loose.items)
+            pile->loose = (vs_integers){vs__allocate(pile->heap, pile->expected * sizeof *offsets),
+                                        0, pile->expected};
         memcpy(pile->loose.items + pile->loose.count, offsets, count * sizeof *offsets);
         pile->loose.count += count;
     }
@@ -255,6 +257,14 @@ static vs_range *unite(reader a, reader b, vs_range *out) {
     return (vs_range *)(void *)edge;
 }
 
+/* Unlike growing, it copies nothing. */
+static void make_room(vs_heap *heap, vs_ranges *runs, size_t count) {
+    if (runs->items && runs->capacity >= count) return;
+    VS_DISCARD(heap, *runs);
+    runs->items = vs__allocate(heap, count * sizeof *runs->items);
+    runs->capacity = count;
+}
+
 void vs__runs_combine(vs_heap *heap, vs_set_operation operation, const vs_set *a, const vs_set *b,
                       vs_ranges *runs) {
     reader first = operation == VS_INTERSECT ? read_near(a, b) : read_all(a);
@@ -265,8 +275,7 @@ void vs__runs_combine(vs_heap *heap, vs_set_operation operation, const vs_set *a
     } else if (operation != VS_UNITE && left(first) * LOPSIDED < left(second)) {
         (operation == VS_INTERSECT ? intersect_few : subtract_from_few)(heap, first, second, runs);
     } else {
-        if (runs->capacity <= left(first) + left(second)) VS_DISCARD(heap, *runs);
-        VS_RESERVE(heap, *runs, left(first) + left(second) + 1);
+        make_room(heap, runs, left(first) + left(second) + 1);
         vs_range *end = operation == VS_INTERSECT  ? intersect_evenly(first, second, runs->items)
                         : operation == VS_SUBTRACT ? subtract_evenly(first, second, runs->items)
                                                    : unite(first, second, runs->items);

@@ -1,7 +1,3 @@
-if(NOT TARGET viewshed)
-  return()
-endif()
-
 viewshed_add_test(geometry SOURCES geometry.c bitmap.c)
 viewshed_add_test_program(derive
   SOURCES main.c bitmap.c shadow.c partitions.c directory.c data.c LIBRARIES tests_common)

@@ -90,7 +90,7 @@ static void chain(fixture *f) {
 
 /* Sets targets[i] to the index of the point that point i points to. */
 static vs_field *draw_pointers(fixture *f, const shadow_region *from, vs_box to, int *targets) {
-    int64_t points[MOST_POINTS * VS_MAX_DIMS], jumpiness = draw(2) ? 1 : 40;
+    int64_t points[MOST_POINTS * VS_MAX_DIMS] = {0}, jumpiness = draw(2) ? 1 : 40;
     for (int i = 0, target = 0; i < volume_of(from->frame); i++) {
         target = draw(jumpiness) ? (target + 1) % volume_of(to) : (int)draw(volume_of(to));
         targets[i] = target;
@@ -103,7 +103,7 @@ static vs_field *draw_pointers(fixture *f, const shadow_region *from, vs_box to,
 static void image_and_preimage(fixture *f) {
     shadow_region from = draw_root(f, 0), to = draw_root(f, 0);
     shadow_region some_from = draw_subregion(&from), some_to = draw_subregion(&to);
-    int targets[MOST_POINTS];
+    int targets[MOST_POINTS] = {0};
     vs_field *pointers = draw_pointers(f, &from, to.frame, targets);
 
     shadow_partition source = draw_any(f, &from, draw_count()), image = heir_of(&source, &some_to);

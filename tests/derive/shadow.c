@@ -4,7 +4,8 @@
 
 void for_seeds(fixture *f, int seeds, test_function run) {
     /* More ranks take longer, so they get fewer seeds, and other ones. */
- for (int seed = 0; seed < scaled(2 * seeds / (1 + f->ranks), 20 * seeds); seed++) { seed_draws((uint64_t)(seed * f->ranks));
+    for (int seed = 0; seed < scaled(2 * seeds / (1 + f->ranks), 20 * seeds); seed++) {
+        seed_draws((uint64_t)seed * (uint64_t)f->ranks);
         run(f);
         if (vs_wait(f->rt) != VS_OK) fail_msg("seed %d: %s", seed, vs_error_message(f->rt));
     }
@@ -62,7 +63,7 @@ void scatter_pieces(fixture *f, shadow_partition *partition) {
 
 shadow_partition draw_colouring(fixture *f, const shadow_region *parent, int count, bool complete) {
     shadow_partition result = blank_partition(f, parent, count);
-    int64_t colours[MOST_POINTS], colour = count - 1, stickiness = 1 + draw(2) * 30;
+    int64_t colours[MOST_POINTS] = {0}, colour = count - 1, stickiness = 1 + draw(2) * 30;
     for (int i = 0; i < volume_of(parent->frame); i++) {
         if (draw(stickiness) == 0) colour = complete ? draw(count) : draw(count + 1) - 1;
         colours[i] = parent->points.has[i] ? colour : 99;
@@ -96,12 +97,12 @@ static void set_box_piece(shadow_partition *result, int piece, vs_box box) {
 static void make_tiles(shadow_partition *result) {
     vs_box bounds = vs_region_bounds(result->parent.handle), tile = bounds;
     int64_t counts[VS_MAX_DIMS] = {result->count, 1, 1};
-    for (int axis = 1; axis < bounds.dims; axis++) {
+    for (int axis = 1; axis < VS_LEAST(bounds.dims, VS_MAX_DIMS); axis++) {
         int64_t factor = 2 + draw(2);
         if (counts[0] % factor == 0) counts[0] /= counts[axis] = factor;
     }
     for (int i = 0; i < result->count; i++) {
-        for (int64_t axis = bounds.dims - 1, rest = i; axis >= 0; rest /= counts[axis--]) {
+        for (int64_t axis = VS_MAX_DIMS - 1, rest = i; axis >= 0; rest /= counts[axis--]) {
             int64_t extent = bounds.hi[axis] - bounds.lo[axis], at = rest % counts[axis];
             tile.lo[axis] = bounds.lo[axis] + share_start(extent, counts[axis], at);
             tile.hi[axis] = bounds.lo[axis] + share_start(extent, counts[axis], at + 1);
@@ -178,7 +179,7 @@ static int compare_piece(vs_task *task) {
 }
 
 static void expect_pieces_in_tasks(fixture *f, const shadow_partition *partition) {
-    vs_field *field = vs_field_create(partition->parent.handle->root, "probe", VS_INT8);
+    vs_field *field = vs_field_create(partition->handle->parent->root, "probe", VS_INT8);
     expectation expected = {partition, f->rank};
     VS_LAUNCH(f->rt, compare_piece, vs_read(field, partition->handle), VS_ARGS(expected));
     expect_ok(f, vs_wait(f->rt));

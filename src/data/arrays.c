@@ -15,6 +15,7 @@ typedef struct transfer {
 /* What all ranks' boxes come to. */
 typedef struct census {
     int64_t givers, refusals;
+    bool varied;    /* two of them gave different boxes */
     int first_rank; /* the lowest that gave points */
     vs_range first[VS_MAX_DIMS], hull[VS_MAX_DIMS];
 } census;
@@ -81,6 +82,8 @@ static void merge_censuses(void *lower, const void *higher, size_t size) {
     memcpy(&more, higher, size);
     int64_t givers = all->givers + more.givers, refusals = all->refusals + more.refusals;
     if (all->givers == 0) *all = more;
+    if (more.givers > 0)
+        all->varied |= more.varied || memcmp(all->first, more.first, sizeof more.first) != 0;
     if (more.givers > 0) vs__ranges_include(all->hull, more.hull, VS_MAX_DIMS);
     all->givers = givers;
     all->refusals = refusals;
@@ -124,24 +127,25 @@ static vs_partition *without_overlaps(vs_call *call, vs_partition *boxes) {
     return pieces;
 }
 
-static void move_on_one_rank(vs_call *call, vs_field *field, const transfer *job,
-                             const census *all) {
+/* On its own rank, or to be accessed on every rank. */
+static void move_first_box(vs_call *call, vs_field *field, const transfer *job, const census *all,
+                           vs_purpose purpose) {
     vs_set *points = vs__set_from_bands(&call->forest->geometry, field->root->dims, all->first, 1);
     bool whole = points == field->root->points && all->first_rank == vs__region_rank(field->root);
     vs_region *region = whole ? field->root : vs__subregion_create(field->root, points);
     region->rank = all->first_rank;
     vs_clause use = vs_use(job->privilege, field, vs_in_region(region), VS_NO_OPERATOR);
-    vs__job_run_regardless(call, move_rows, job, use);
+    vs__job_run_regardless(call, move_rows, job, use, purpose);
     if (whole) return;
     vs__region_release(region);
     vs__handle_destroyed(call, sizeof *region);
 }
 
-static void move_on_all_ranks(vs_call *call, vs_field *field, const transfer *job, vs_set *points) {
+static void move_each_box(vs_call *call, vs_field *field, const transfer *job, vs_set *points) {
     vs_partition *pieces = one_piece_a_rank(call, field->root, points);
     if (job->privilege == VS_WRITE) pieces = without_overlaps(call, pieces);
     vs_clause use = vs_use(job->privilege, field, vs_in_pieces(pieces), VS_NO_OPERATOR);
-    vs__job_run_regardless(call, move_rows, job, use);
+    vs__job_run_regardless(call, move_rows, job, use, VS_TO_RUN);
     vs__partition_drop(call, pieces);
 }
 
@@ -159,9 +163,11 @@ static void move(vs_call *call, vs_field *field, transfer job, const int64_t *st
     bool first_hides_rest =
         job.privilege == VS_WRITE && vs__ranges_cover(all.first, all.hull, field->root->dims);
     if (all.givers == 1 || first_hides_rest)
-        move_on_one_rank(call, field, &job, &all);
+        move_first_box(call, field, &job, &all, VS_TO_RUN);
+    else if (all.givers == call->forest->ranks && !all.varied)
+        move_first_box(call, field, &job, &all, VS_TO_ACCESS);
     else
-        move_on_all_ranks(call, field, &job, points);
+        move_each_box(call, field, &job, points);
 }
 
 vs_status vs_import(vs_field *field, vs_box box, const void *array, const int64_t *strides) {

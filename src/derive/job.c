@@ -1,7 +1,6 @@
 #include "derive/job.h"
 
 #include "geometry/sort.h"
-#include "launch/launch.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -11,7 +10,7 @@ typedef struct job {
     vs_work work;
     const void *context;
     const char *name;
-    bool regardless;
+    vs_launch_extras extras;
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t idle;
     int running;
@@ -93,8 +92,8 @@ static void launch_and_wait(vs_call *call, job *self, const vs_clause *uses, int
     clauses[use_count] = VS_ARGS(self);
     clauses[use_count + 1] = vs_returns(VS_INT32, VS_MAX);
     vs_launch_info launch = {sizeof launch, run_stint, call->name, NULL, 0, use_count + 2, clauses};
-    vs_future *future = vs__launch(
-        call, &launch, &(vs_launch_extras){.regardless = self->regardless, .trusted = true});
+    self->extras.trusted = true;
+    vs_future *future = vs__launch(call, &launch, &self->extras);
     vs__free(heap, clauses, bytes);
     int32_t failed;
     vs__future_take(call, future, &failed);
@@ -119,7 +118,7 @@ static void run(vs_call *call, job plan, const vs_clause *uses, int use_count,
     job *self = VS_NEW(heap, job);
     *self = (job){.work = plan.work,
                   .context = plan.context,
-                  .regardless = plan.regardless,
+                  .extras = plan.extras,
                   .name = call->name,
                   .lock = PTHREAD_MUTEX_INITIALIZER,
                   .idle = PTHREAD_COND_INITIALIZER};
@@ -138,8 +137,10 @@ void vs__job_run(vs_call *call, vs_work work, const void *context, const vs_clau
     run(call, (job){.work = work, .context = context}, uses, use_count, parcels);
 }
 
-void vs__job_run_regardless(vs_call *call, vs_work work, const void *context, vs_clause use) {
-    run(call, (job){.work = work, .context = context, .regardless = true}, &use, 1, NULL);
+void vs__job_run_regardless(vs_call *call, vs_work work, const void *context, vs_clause use,
+                            vs_purpose purpose) {
+    vs_launch_extras extras = {.regardless = true, .purpose = purpose};
+    run(call, (job){.work = work, .context = context, .extras = extras}, &use, 1, NULL);
 }
 
 void vs__parcels_discard(vs_heap *heap, vs_parcels *parcels) {

@@ -5,7 +5,7 @@
 #ifndef VS_DERIVE_JOB_H
 #define VS_DERIVE_JOB_H
 
-#include "launch/call.h"
+#include "launch/launch.h"
 
 typedef struct vs_parcel {
     vs_block block;
@@ -33,7 +33,8 @@ void vs__job_run(vs_call *call, vs_work work, const void *context, const vs_clau
                  int use_count, vs_parcels *parcels);
 
 /* The same for one use, but the tasks run even on data that a failure has reached. */
-void vs__job_run_regardless(vs_call *call, vs_work work, const void *context, vs_clause use);
+void vs__job_run_regardless(vs_call *call, vs_work work, const void *context, vs_clause use,
+                            vs_purpose purpose);
 
 /* For a task: room for `size` bytes that outlast it. */
 void *vs__parcel_add(vs_stint *stint, size_t size);

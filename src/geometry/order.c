@@ -126,7 +126,7 @@ static vs_set *find_positions(vs_geometry *geometry, vs_set_operation operation,
                               vs_set *whole) {
     (void)operation;
     /* Often the part is one stretch of the whole, and its two ends prove it. */
-    int64_t first[VS_MAX_DIMS], last[VS_MAX_DIMS];
+    int64_t first[VS_MAX_DIMS] = {0}, last[VS_MAX_DIMS] = {0};
     for (int axis = 0; axis < part->dims; axis++) {
         first[axis] = part->ranges[axis].lo;
         last[axis] = box_at(part, part->count - 1)[axis].hi - 1;

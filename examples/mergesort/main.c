@@ -49,8 +49,8 @@ int main(int argc, char **argv) {
     const flag flags[] = {
         {"--pieces", "pieces of keys", .integer = &pieces, .min = 1, .max = VS_MAX_PIECES},
         {"--keys", "keys in each piece", .integer = &in_piece, .min = 1, .max = MAX_IN_PIECE},
-        {"--grain", "the most keys that a task handles without spawning", .integer = &grain,
-         .min = 1, .max = MAX_IN_PIECE},
+        {"--grain", "the most keys that one task sorts or merges", .integer = &grain, .min = 1,
+         .max = MAX_IN_PIECE},
         {"--range", "keys are drawn from 0 up to this", .integer = &range, .min = 1,
          .max = INT64_C(1) << 62},
         {0}};

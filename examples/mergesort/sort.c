@@ -3,7 +3,6 @@
 #include "common/example.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { INSERTION_LIMIT = 16 };
 
@@ -27,17 +26,16 @@ static int64_t share_of_first(run a, run b, int64_t count) {
     return lo;
 }
 
-/* Writes `count` keys of the merge of two runs, after skipping the `skip` smallest. */
-static void merge_runs(int64_t *out, run a, run b, int64_t skip, int64_t count) {
-    int64_t i = share_of_first(a, b, skip), j = skip - i;
-    const int64_t *end = out + count;
-    while (out < end && i < a.count && j < b.count) {
+static void merge_runs(int64_t *out, run a, run b) {
+    int64_t i = 0, j = 0;
+    while (i < a.count && j < b.count) {
         bool from_a = a.keys[i] <= b.keys[j];
         *out++ = from_a ? a.keys[i] : b.keys[j];
         i += from_a;
         j += !from_a;
     }
-    memcpy(out, i < a.count ? a.keys + i : b.keys + j, (size_t)(end - out) * sizeof *out);
+    while (i < a.count) *out++ = a.keys[i++];
+    while (j < b.count) *out++ = b.keys[j++];
 }
 
 static void insertion_sort(int64_t *keys, int64_t count) {
@@ -57,7 +55,7 @@ static void sort_run(int64_t *out, int64_t *copy, int64_t count) {
     int64_t half = count / 2;
     sort_run(copy, out, half);
     sort_run(copy + half, out + half, count - half);
-    merge_runs(out, (run){copy, half}, (run){copy + half, count - half}, 0, count);
+    merge_runs(out, (run){copy, half}, (run){copy + half, count - half});
 }
 
 /* ---- Tasks ---- */
@@ -80,30 +78,35 @@ static run run_of(vs_task *task, int use) {
     return (run){VS_DATA(const int64_t, task, use) + box.lo[0], length_of(box)};
 }
 
-typedef struct merge_plan {
-    int64_t grain;
-    int64_t origin; /* the point that the smallest key of all would go to */
-} merge_plan;
+static int64_t *keys_of(vs_task *task, int use) {
+    return VS_DATA(int64_t, task, use) + vs_task_bounds(task, use).lo[0];
+}
 
-/* Use 0 gets its part of the merge of uses 1 and 2. */
-static void merge_or_spawn(vs_task *task, merge_plan plan);
-
-static int merge(vs_task *task) {
-    merge_or_spawn(task, *VS_ARGS_OF(merge_plan, task));
+static int merge_short(vs_task *task) {
+    merge_runs(keys_of(task, 0), run_of(task, 1), run_of(task, 2));
     return 0;
 }
 
-static void merge_or_spawn(vs_task *task, merge_plan plan) {
+/* Fills use 0 from the merge of uses 1 and 2, less its `skip` smallest keys. Each child gets a
+ * stretch of the result, and only the keys that end up there. */
+static void spawn_merges(vs_task *task, int64_t skip) {
+    int64_t grain = *VS_ARGS_OF(int64_t, task);
     vs_box out = vs_task_bounds(task, 0);
-    if (length_of(out) <= plan.grain) {
-        merge_runs(VS_DATA(int64_t, task, 0) + out.lo[0], run_of(task, 1), run_of(task, 2),
-                   out.lo[0] - plan.origin, length_of(out));
-        return;
+    run a = run_of(task, 1), b = run_of(task, 2);
+    int64_t a_start = vs_task_bounds(task, 1).lo[0], b_start = vs_task_bounds(task, 2).lo[0];
+    int64_t origin = out.lo[0] - skip, end = skip + length_of(out);
+    for (int64_t lo = skip; lo < end; lo += grain) {
+        int64_t hi = lo + grain < end ? lo + grain : end;
+        int64_t a_lo = share_of_first(a, b, lo), a_hi = share_of_first(a, b, hi);
+        VS_SPAWN(task, merge_short, part_of(task, 0, VS_WRITE, vs_box1(origin + lo, origin + hi)),
+                 part_of(task, 1, VS_READ, vs_box1(a_start + a_lo, a_start + a_hi)),
+                 part_of(task, 2, VS_READ, vs_box1(b_start + lo - a_lo, b_start + hi - a_hi)));
     }
-    for (int half = 0; half < 2; half++)
-        VS_SPAWN(task, merge, part_of(task, 0, VS_WRITE, half_of(out, half)),
-                 part_of(task, 1, VS_READ, vs_task_bounds(task, 1)),
-                 part_of(task, 2, VS_READ, vs_task_bounds(task, 2)), VS_ARGS(plan));
+}
+
+static int merge(vs_task *task) {
+    spawn_merges(task, 0);
+    return 0;
 }
 
 /* Uses 0 and 1 start with the same keys, which end up sorted in use 0. */
@@ -111,17 +114,15 @@ static int sort_copies(vs_task *task) {
     int64_t grain = *VS_ARGS_OF(int64_t, task);
     vs_box all = vs_task_bounds(task, 0);
     if (length_of(all) <= grain) {
-        sort_run(VS_DATA(int64_t, task, 0) + all.lo[0], VS_DATA(int64_t, task, 1) + all.lo[0],
-                 length_of(all));
+        sort_run(keys_of(task, 0), keys_of(task, 1), length_of(all));
         return 0;
     }
     for (int half = 0; half < 2; half++)
         VS_SPAWN(task, sort_copies, part_of(task, 1, VS_READ_WRITE, half_of(all, half)),
                  part_of(task, 0, VS_READ_WRITE, half_of(all, half)), VS_ARGS(grain));
-    merge_plan plan = {grain, all.lo[0]};
     VS_SPAWN(task, merge, part_of(task, 0, VS_WRITE, all),
              part_of(task, 1, VS_READ, half_of(all, 0)), part_of(task, 1, VS_READ, half_of(all, 1)),
-             VS_ARGS(plan));
+             VS_ARGS(grain));
     return 0;
 }
 
@@ -129,14 +130,12 @@ static int sort_copies(vs_task *task) {
  * own. */
 static int keep_half(vs_task *task) {
     vs_box own = vs_task_bounds(task, 1), partner = vs_task_bounds(task, 2);
-    if (partner.lo[0] == own.lo[0]) {
-        run kept = run_of(task, 1);
-        memcpy(VS_DATA(int64_t, task, 0) + own.lo[0], kept.keys,
-               (size_t)kept.count * sizeof *kept.keys);
-        return 0;
-    }
-    int64_t origin = own.lo[0] - (partner.lo[0] < own.lo[0] ? length_of(partner) : 0);
-    merge_or_spawn(task, (merge_plan){*VS_ARGS_OF(int64_t, task), origin});
+    if (partner.lo[0] == own.lo[0])
+        merge_runs(keys_of(task, 0), run_of(task, 1), (run){0});
+    else if (partner.lo[0] < own.lo[0])
+        spawn_merges(task, length_of(partner));
+    else
+        spawn_merges(task, 0);
     return 0;
 }
 

@@ -13,7 +13,7 @@ typedef struct sorter {
     vs_runtime *runtime;
     vs_field *keys, *spare; /* of int64_t; they swap roles */
     vs_partition *pieces;   /* equal runs, all of one size */
-    int64_t grain;          /* a task with no more keys than this does not spawn */
+    int64_t grain;          /* the most keys that one task sorts or merges */
 } sorter;
 
 void sort_each_piece(const sorter *sort);

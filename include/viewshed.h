@@ -284,7 +284,7 @@ vs_operator vs_operator_create(vs_runtime *runtime, const char *name, size_t siz
  * Two tasks are ordered only if they share a point of a field, unless both read it or both reduce
  * with one operator. Two uses of one task may share a point on the same terms, or if one reads and
  * the other is read-write. A task runs on the rank of the first piece that it writes, or else of
- * its first piece. */
+ * its first piece; in an index launch, only pieces of its partitions count. */
 
 typedef enum vs_clause_kind {
     VS_READ,

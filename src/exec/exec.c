@@ -63,6 +63,14 @@ void vs__exec_drain(vs_exec *exec, uint64_t unfinished) {
     if (exec->sched.count) vs__worker_leave(exec->sched.workers);
 }
 
+void vs__exec_help(vs_exec *exec, uint64_t unfinished) {
+    enum { STEPS_PER_LOOK = 32 };
+    for (unsigned steps = 1;
+         vs__exec_unfinished(exec) > unfinished && vs__worker_try(exec->sched.workers); steps++)
+        if (steps % STEPS_PER_LOOK == 0) vs__exec_retire(exec);
+    vs__worker_leave(exec->sched.workers);
+}
+
 void vs__exec_create(vs_exec *exec, vs_forest *forest, vs_net *net, int workers) {
     exec->forest = forest;
     exec->net = net;

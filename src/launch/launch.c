@@ -5,7 +5,7 @@
 #include "coherence/footprint.h"
 #include "exec/brief.h"
 
-enum { LAUNCHES_PER_RETIREMENT = 16, LAUNCHES_PER_POLL = 16 };
+enum { LAUNCHES_PER_LOOK = 16, LEAD_PER_WORKER = 512, LEAD_IN_LAUNCHES = 16, WIDTH_MEMORY = 64 };
 
 extern inline vs_where vs_in_region(vs_region *region);
 extern inline vs_where vs_in_pieces(vs_partition *partition);
@@ -79,22 +79,31 @@ static vs_future *replay(vs_runtime *runtime, const vs_plan *plan, uint64_t laun
     return future;
 }
 
+/* Enough unfinished steps to keep the workers fed and to span several time steps. With more than
+ * that, the graph itself only falls out of cache. */
+static uint64_t useful_lead(vs_runtime *runtime, uint64_t steps) {
+    runtime->widest = VS_MOST(steps, runtime->widest - runtime->widest / WIDTH_MEMORY);
+    uint64_t loop =
+        runtime->replay.state == VS_REPLAYING ? vs__trace_steps(&runtime->replay.trace) : 0;
+    return VS_MOST(LEAD_PER_WORKER * (uint64_t)runtime->exec.sched.count,
+                   LEAD_IN_LAUNCHES * VS_MOST(runtime->widest, loop / 2));
+}
+
 /* Between launches, never inside one: a rank that waited with a launch half planned could be owing
  * a message to the rank that it waits for. */
-static void keep_up(vs_runtime *runtime) {
+static void keep_up(vs_runtime *runtime, uint64_t steps) {
     vs_exec *exec = &runtime->exec;
+    bool now_and_then = runtime->launches % LAUNCHES_PER_LOOK == 0;
     vs__worker_leave(exec->sched.workers);
-    if (runtime->net.transport &&
-        (exec->sched.count > 1 || runtime->launches % LAUNCHES_PER_POLL == 0))
-        vs__exec_poll(exec);
-    uint64_t window = (uint64_t)runtime->settings.window;
-    if (vs__exec_unfinished(exec) > window) {
-        vs__exec_retire(exec);
-        if (vs__exec_unfinished(exec) > window) vs__exec_drain(exec, window / 2);
-    } else if (runtime->launches % LAUNCHES_PER_RETIREMENT == 0 ||
-               vs__exec_unfinished(exec) > LAUNCHES_PER_RETIREMENT * 4) {
-        vs__exec_retire(exec);
-    }
+    if (runtime->net.transport && (now_and_then || exec->sched.count > 1)) vs__exec_poll(exec);
+    if (!exec->oldest) return;
+    uint64_t window = (uint64_t)runtime->settings.window, lead = useful_lead(runtime, steps);
+    if (!now_and_then && steps < LAUNCHES_PER_LOOK && vs__exec_unfinished(exec) <= window) return;
+    vs__exec_retire(exec);
+    if (vs__exec_unfinished(exec) > window)
+        vs__exec_drain(exec, window / 2);
+    else if (vs__exec_unfinished(exec) > lead)
+        vs__exec_help(exec, lead / 2);
 }
 
 VS_COLD static void refuse_abandoned(vs_runtime *runtime, const vs_shape *shape) {
@@ -121,13 +130,13 @@ vs_future *vs__launch(vs_call *call, const vs_launch_info *info, const vs_launch
         vs__footprints_update(&runtime->coherence, shape);
     }
 
-    uint64_t launch = runtime->launches++;
+    uint64_t launch = runtime->launches++, first = runtime->exec.sched.window.next;
     runtime->tasks += shape->purpose == VS_TO_RUN ? (int64_t)shape->here.count : 0;
     vs_future *future = shape == vs__replay_expected(&runtime->replay)
                             ? replay(runtime, vs__replay_plan(&runtime->replay), launch, &values)
                             : analyse(runtime, shape, launch, &values);
     if (observer->launched) observer->launched(observer->context, launch, start, vs__now());
-    keep_up(runtime);
+    keep_up(runtime, runtime->exec.sched.window.next - first);
     return future;
 }
 

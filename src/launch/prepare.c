@@ -127,9 +127,13 @@ static void advise_pages(vs_call *call, const vs_shape *shape, uint32_t use) {
     const vs_field *field = shape->uses[use].field;
     vs_sets *sets = &call->runtime->coherence.sets;
     if (field->storage->advised || field->storage->bytes < HUGE_PAGES_FROM) return;
+    double bytes = 0;
     sets->count = 0;
-    for (size_t task = 0; task < shape->here.count; task++)
+    for (size_t task = 0; task < shape->here.count; task++) {
         VS_PUSH(call->forest->heap, *sets, shape->points[task * shape->use_count + use]);
+        bytes += (double)vs__set_volume(VS_LAST(*sets)) * (double)field->size;
+    }
+    if (bytes < HUGE_PAGES_FROM) return;
     const vs_set *written = vs__set_unite_all(&call->forest->geometry, sets->items, sets->count);
     vs__storage_advise(field->storage, written);
     field->storage->advised =

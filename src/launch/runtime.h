@@ -31,6 +31,7 @@ struct vs_runtime {
     void *handler_context;
 
     uint64_t launches;
+    uint64_t widest; /* the most steps in a recent launch */
     int64_t tasks, replayed;
     vs_launch_extras unclaimed; /* of a launch that has not started yet */
     size_t leases;

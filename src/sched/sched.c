@@ -171,6 +171,14 @@ void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited) {
     run(worker, node);
 }
 
+bool vs__worker_try(vs_worker *worker) {
+    vs_sched *sched = worker->sched;
+    if (sched->poll && !worker->hurried) sched->poll(sched->context, worker);
+    vs_node *node = find_work(worker);
+    if (node) run(worker, node);
+    return node;
+}
+
 void vs__worker_hand_over(vs_worker *worker) {
     while (worker->hurried) run(worker, find_work(worker));
     give_up_reserved(worker);

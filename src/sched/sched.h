@@ -81,6 +81,9 @@ typedef struct vs_idle {
 /* Runs one node, or idles briefly: at most until `awaited` finishes, if that is not NULL. */
 void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited);
 
+/* Runs one node if there is any to be had. */
+bool vs__worker_try(vs_worker *worker);
+
 /* Before the launching thread goes back to the program: leaves nothing hidden from the others. */
 void vs__worker_hand_over(vs_worker *worker);
 static inline void vs__worker_leave(vs_worker *worker) {

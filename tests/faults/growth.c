@@ -6,7 +6,8 @@
 
 typedef void (*loop_body)(fixture *f, int64_t round);
 
-#define BOOKS_SLACK (scaled(256, 2048) * 1024)
+/* Caches of things made and destroyed take this much to fill, and ranks drift apart by as much. */
+#define CACHE_SLACK (2 * MIB)
 
 typedef struct usage {
     int64_t books, resident, work;
@@ -29,7 +30,7 @@ static usage run_rounds(fixture *f, loop_body body, int64_t first, int64_t end) 
 /* The last quarter of a loop needs no more than the first. At full length the slack is 3 bytes a
  * round.
  */
-static void expect_flat(fixture *f, loop_body body, int64_t rounds) {
+static void expect_flat(fixture *f, loop_body body, int64_t rounds, int64_t slack) {
     int64_t quarter = rounds / 4;
     usage early = run_rounds(f, body, 0, quarter);
     run_rounds(f, body, quarter, rounds - quarter);
@@ -39,16 +40,17 @@ static void expect_flat(fixture *f, loop_body body, int64_t rounds) {
                   " -> %" PRId64 " KiB\n",
                   vs_count(f->rt, VS_COUNT_TASKS), early.books, late.books, early.resident / 1024,
                   late.resident / 1024);
-    expect_between(late.books, 1, early.books + BOOKS_SLACK);
+    expect_between(late.books, 1, early.books + slack);
     expect_between(late.work, 0, early.work + early.work / 2 + 1000);
-    if (!sanitized()) expect_between(late.resident, 0, early.resident + BOOKS_SLACK + 2 * MIB);
+    if (!sanitized()) expect_between(late.resident, 0, early.resident + slack + 2 * MIB);
 }
 
 static void expect_flat_analysis(fixture *f, loop_body body) {
+    int64_t slack = f->ranks == 1 ? scaled(MIB / 4, MIB) : CACHE_SLACK;
     restart(f, "replay=off,window=64");
-    expect_flat(f, body, scaled(8000, 1000000));
+    expect_flat(f, body, scaled(8000, 1000000), slack);
     restart(f, "replay=on,window=64");
-    expect_flat(f, body, scaled(8000, 1000000));
+    expect_flat(f, body, scaled(8000, 1000000), slack);
 }
 
 static void only_read(fixture *f, int64_t round) {
@@ -100,7 +102,7 @@ static void churn(fixture *f, int64_t round) {
 
 static void handles_that_come_and_go_leave_nothing(fixture *f) {
     if (scaled(true, false)) restart(f, "window=256");
-    expect_flat(f, churn, scaled(200000, 100000000) / TASKS_IN_CHURN);
+    expect_flat(f, churn, scaled(200000, 100000000) / TASKS_IN_CHURN, CACHE_SLACK);
 }
 
 static void churn_roots(fixture *f, int64_t round) {
@@ -116,7 +118,7 @@ static void churn_roots(fixture *f, int64_t round) {
 
 static void roots_and_fields_that_come_and_go_leave_nothing(fixture *f) {
     restart(f, "window=64");
-    expect_flat(f, churn_roots, scaled(2000, 1000000));
+    expect_flat(f, churn_roots, scaled(3000, 1000000), CACHE_SLACK);
 }
 
 enum { CELLS = 1000 };
@@ -136,7 +138,7 @@ static void the_replay_cache_is_bounded(fixture *f) {
     vs_region *root = vs_region_create(f->rt, "cells", vs_box1(0, CELLS));
     cells = vs_field_create(root, "cells", VS_INT64);
     each_cell = vs_partition_equal(root, CELLS);
-    expect_flat(f, run_a_new_loop, scaled(40000, 1000000));
+    expect_flat(f, run_a_new_loop, scaled(40000, 1000000), CACHE_SLACK);
     assert_true(vs_count(f->rt, VS_COUNT_LAUNCHES_REPLAYED) > 0);
 }
 

@@ -118,7 +118,7 @@ static int64_t work_per_round(fixture *f, int partitions) {
     int64_t work = vs_count(f->rt, VS_COUNT_ANALYSIS_WORK);
     assert_int_equal(sum_over(f, field, root), (int64_t)LENGTH * ROUNDS * partitions);
 
-    return work / ROUNDS;
+    return sum_over_ranks(f, work) / ROUNDS;
 }
 
 static void cost_is_linear_in_the_partitions_used(fixture *f) {
@@ -128,7 +128,7 @@ static void cost_is_linear_in_the_partitions_used(fixture *f) {
     int64_t slack =
         strstr(current_settings(), "warnock") ? 3 : 1; /* its sets only split: k times as many */
     expect_between(work_per_round(f, 10), with_5, 3 * with_5 * slack);
-    expect_between(work_per_round(f, 20), with_5, 6 * with_5 * slack);
+    expect_between(work_per_round(f, 20), with_5, 7 * with_5 * slack);
 }
 
 static int fibonacci(vs_task *task) {

@@ -1,4 +1,6 @@
 /* Regions and partitions: which points they have. */
+#include <unistd.h>
+
 #include "common/kernels.h"
 
 static void expect_box(vs_box found, vs_box expected) {
@@ -127,6 +129,25 @@ static void an_empty_piece_can_be_used(fixture *f) {
     expect_everywhere(f, f->x, 0);
 }
 
+static int add_and_look(vs_task *task) {
+    vs_view view = VS_VIEW(int64_t, task, 1);
+    return view.box.hi[0] > view.box.lo[0] || add(task);
+}
+
+/* No point orders such a task before the field's end. */
+static void an_empty_use_may_outlive_its_field(fixture *f) {
+    vs_field *brief = vs_field_create(f->all, "brief", VS_INT64);
+    vs_region *empty = vs_region_box(f->all, vs_box1(0, 0));
+    VS_LAUNCH(f->rt, slow_assign, vs_write(f->x, f->all), BY(1));
+    VS_LAUNCH(f->rt, add_and_look, vs_read_write(f->x, f->all), vs_read(brief, empty), BY(1));
+    for (int i = 0; i < 20; i++) {
+        vs_field_destroy(brief);
+        usleep(50);
+        brief = vs_field_create(f->all, "brief", VS_INT64);
+    }
+    expect_everywhere(f, f->x, 2);
+}
+
 static void a_root_may_be_empty(fixture *f) {
     vs_region *root = vs_region_create(f->rt, "void", vs_box1(5, 5));
     vs_field *field = vs_field_create(root, "none", VS_INT64);
@@ -172,6 +193,7 @@ const test shape_tests[] = {TEST(even_points_are_written_and_summed),
                             TEST(a_partition_keeps_the_colours_that_it_saw),
                             TEST(an_image_names_the_first_value_outside),
                             TEST(an_empty_piece_can_be_used),
+                            TEST(an_empty_use_may_outlive_its_field),
                             TEST(a_root_may_be_empty),
                             TEST(the_deepest_nesting_works),
                             TEST(handles_may_go_before_their_tasks_run),

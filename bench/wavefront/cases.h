@@ -18,7 +18,8 @@ void add_case(const char *name, const void *problem, size_t size, bool full_only
 /* Runs `once` to warm up, and then records its time until `budget_us` is spent. */
 void record_repeats(void (*once)(void *state), void *state, double budget_us);
 
-/* The shorter of two runs, for a peer to choose among its variants. */
+/* The time of a run, or if it is short the better of two, for a peer to choose among its variants.
+ */
 double try_out(void (*once)(void *state), void *state);
 
 /* Gives as the answer a checksum of 8-byte values, which is exact and ignores their order. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MIN_SAMPLES = 3, MAX_SAMPLES = 200, MIN_SAMPLE_US = 200 };
+enum { MIN_SAMPLES = 2, MAX_SAMPLES = 200, MIN_SAMPLE_US = 200, LONG_RUN_US = 100000 };
 
 static void add_system(bench_entry entry, const char *system, measure_function measure) {
     entry.system = system;
@@ -28,9 +28,9 @@ static double time_batch(void (*once)(void *state), void *state, int batch) {
 }
 
 void record_repeats(void (*once)(void *state), void *state, double budget_us) {
-    once(state);
+    const bool long_run = time_batch(once, state, 1) > LONG_RUN_US;
     int batch = 1;
-    while (time_batch(once, state, batch) < MIN_SAMPLE_US) batch *= 2;
+    while (!long_run && time_batch(once, state, batch) < MIN_SAMPLE_US) batch *= 2;
     double spent = 0;
     for (int i = 0; i < MIN_SAMPLES || (i < MAX_SAMPLES && spent < budget_us); i++) {
         double time = time_batch(once, state, batch);
@@ -40,7 +40,9 @@ void record_repeats(void (*once)(void *state), void *state, double budget_us) {
 }
 
 double try_out(void (*once)(void *state), void *state) {
-    double first = time_batch(once, state, 1), second = time_batch(once, state, 1);
+    const double first = time_batch(once, state, 1);
+    if (first > LONG_RUN_US) return first;
+    const double second = time_batch(once, state, 1);
     return first < second ? first : second;
 }
 

@@ -30,8 +30,8 @@ viewshed_add_benchmark(scaling SOURCES main.c)
 target_compile_definitions(bench_scaling PRIVATE SMPIRUN="${SMPIRUN}"
   MODULES="${CMAKE_CURRENT_BINARY_DIR}" PLATFORM="${CMAKE_CURRENT_SOURCE_DIR}/cluster.xml")
 
-foreach(application stencil circuit hydro)
-  file(GLOB own CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/${application}/*.c)
+foreach(application stencil circuit hydro upset)
+  file(GLOB own CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/${application}/*.c ${application}.c)
   add_library(simulated_${application} MODULE ${own})
   target_compile_definitions(simulated_${application} PRIVATE main=example_main)
   target_link_libraries(simulated_${application} PRIVATE simulated)

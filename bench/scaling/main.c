@@ -9,7 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STENCIL_SIDE = 16, CIRCUIT_NODES = 200, HYDRO_SIDE = 8, TEXT_SIZE = 2048 };
+enum {
+    PAPER_RANKS = 512,
+    MOST_RANKS = 4096,
+    STENCIL_SIDE = 16,
+    CIRCUIT_NODES = 200,
+    HYDRO_SIDE = 8,
+    TEXT_SIZE = 2048
+};
 
 static const double link_bytes_per_us = 1e4; /* as in cluster.xml */
 
@@ -21,9 +28,10 @@ typedef struct application {
 } application;
 
 static const application applications[] = {
-    {"stencil", 4096, 33e3, 20000.0 / STENCIL_SIDE},
-    {"circuit", 4096, 39e3, 50000.0 / CIRCUIT_NODES},
+    {"stencil", MOST_RANKS, 33e3, 20000.0 / STENCIL_SIDE},
+    {"circuit", MOST_RANKS, 39e3, 50000.0 / CIRCUIT_NODES},
     {"hydro", 1024, 78e3, 2720.0 / HYDRO_SIDE},
+    {"upset", 512, 0, 0},
 };
 
 typedef struct system_settings {
@@ -33,11 +41,11 @@ typedef struct system_settings {
 
 /* When every rank tracks everything, the simulation's time and memory grow as the square. */
 static const system_settings systems[] = {
-    {"raycast", "analysis=raycast", 4096},
-    {"raycast-noreplay", "analysis=raycast,replay=off", 4096},
-    {"warnock", "analysis=warnock", 4096},
-    {"painter", "analysis=painter", 4096},
-    {"raycast-replicated", "analysis=raycast,view_limit=0", 256},
+    {"raycast", "analysis=raycast", MOST_RANKS},
+    {"raycast-noreplay", "analysis=raycast,replay=off", MOST_RANKS},
+    {"warnock", "analysis=warnock", MOST_RANKS},
+    {"painter", "analysis=painter", MOST_RANKS},
+    {"raycast-replicated", "analysis=raycast,view_limit=0", 64},
 };
 
 typedef struct simulation {
@@ -63,7 +71,7 @@ static void describe_problem(const simulation *run, char *deck, char *flags) {
     } else if (strcmp(run->program->name, "circuit") == 0) {
         snprintf(flags, TEXT_SIZE, "--nodes %d --wires %d --steps %d --check charge", CIRCUIT_NODES,
                  4 * CIRCUIT_NODES, STEPS);
-    } else {
+    } else if (strcmp(run->program->name, "hydro") == 0) {
         write_deck(deck, run->ranks);
         snprintf(flags, TEXT_SIZE, "%s", deck);
     }
@@ -71,7 +79,7 @@ static void describe_problem(const simulation *run, char *deck, char *flags) {
 
 /* Each example checks its own answer. */
 static void simulate(const simulation *run, double *figures) {
-    char deck[] = P_tmpdir "/viewshed-deck-XXXXXX", flags[TEXT_SIZE], command[3 * TEXT_SIZE],
+    char deck[] = P_tmpdir "/viewshed-deck-XXXXXX", flags[TEXT_SIZE] = "", command[3 * TEXT_SIZE],
          line[TEXT_SIZE] = "";
     describe_problem(run, deck, flags);
     snprintf(command, sizeof command,
@@ -111,6 +119,7 @@ static void measure(const void *context) {
     record(run, "cpu", figures[CPU_US], "us");
     record(run, "memory", figures[KEPT_BYTES] / 1024, "KiB");
     record(run, "messages", figures[MESSAGES], "messages");
+    if (run->program->paper_step_us == 0) return;
     /* One less the projected efficiency, if none of the runtime's or the network's time is hidden.
      */
     double extra_us = figures[CPU_US] + figures[NETWORK_US] +
@@ -121,8 +130,10 @@ static void measure(const void *context) {
 static void add(simulation run) {
     char name[TEXT_SIZE];
     if (run.ranks > run.program->most_ranks || run.ranks > run.system->most_ranks) return;
+    if (run.ranks > PAPER_RANKS && run.ranks < run.program->most_ranks) return;
     snprintf(name, sizeof name, "%s-%d", run.program->name, run.ranks);
-    bool quick = strcmp(run.program->name, "hydro") != 0 && (run.ranks == 16 || run.ranks == 512);
+    bool quick =
+        run.program->most_ranks == MOST_RANKS && (run.ranks == 16 || run.ranks == PAPER_RANKS);
     bench_add(&(bench_entry){.name = name,
                              .system = run.system->name,
                              .measure = measure,
@@ -133,7 +144,7 @@ static void add(simulation run) {
 }
 
 int main(int argc, char **argv) {
-    static const int sizes[] = {1, 4, 16, 64, 256, 512, 1024, 4096};
+    static const int sizes[] = {1, 16, 64, PAPER_RANKS, 1024, MOST_RANKS};
     bench_start(argc, argv);
     for (size_t program = 0; program < sizeof applications / sizeof *applications; program++)
         for (size_t size = 0; size < sizeof sizes / sizeof *sizes; size++)

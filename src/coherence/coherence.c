@@ -5,6 +5,7 @@
 vs_copies *vs__copies_create(vs_coherence *coherence, vs_field *field, vs_set *tracked) {
     vs_copies *copies = VS_NEW(coherence->forest->heap, vs_copies);
     copies->history = vs__analysis_create(coherence->settings->analysis, field->root, NULL);
+    copies->version = 1;
     copies->tracked = vs__set_retain(tracked);
     copies->charge = vs__set_retain(tracked);
     return field->copies = copies;
@@ -50,6 +51,11 @@ static bool read_by_all(const vs_coherence *coherence, const vs_declared_use *us
            !shape->placement && shape->pieces >= coherence->forest->ranks;
 }
 
+/* Reading again what has not changed needs nothing, so its owner need not look at the readers. */
+static bool is_supplied(const vs_declared_use *use) {
+    return !use->field->copies || use->supplied == use->field->copies->version;
+}
+
 /* The tasks that run here or touch a point that is tracked here, ascending. */
 static const vs_integers *tasks_of_concern(vs_coherence *coherence) {
     const vs_shape *shape = coherence->draft.shape;
@@ -60,6 +66,7 @@ static const vs_integers *tasks_of_concern(vs_coherence *coherence) {
     for (uint32_t i = 0; i < shape->use_count; i++) {
         const vs_declared_use *use = &shape->uses[i];
         const vs_copies *copies = use->field->copies;
+        if (is_supplied(use)) continue;
         vs_set *watched =
             use->privilege == VS_READ && !copies->pending ? copies->charge : copies->tracked;
         if (use->partition) {
@@ -106,7 +113,7 @@ static void plan_task(vs_coherence *coherence, int64_t piece) {
     int rank = vs__task_rank(coherence->forest, shape, piece);
     for (uint32_t i = 0; i < shape->use_count; i++) {
         const vs_declared_use *use = &shape->uses[i];
-        if (!use->field->copies || use->privilege == VS_READ_WRITE || read_by_all(coherence, use))
+        if (is_supplied(use) || use->privilege == VS_READ_WRITE || read_by_all(coherence, use))
             continue;
         vs_area area = area_of(coherence, i, piece);
         if (use->privilege == VS_READ)
@@ -132,7 +139,7 @@ static void plan_tasks(vs_coherence *coherence) {
     const vs_integers *pieces = tasks_of_concern(coherence);
     if (shape->buffer_count) fold_old_buffers(coherence, pieces);
     for (uint32_t i = 0; i < shape->use_count; i++)
-        if (read_by_all(coherence, &shape->uses[i]))
+        if (read_by_all(coherence, &shape->uses[i]) && !is_supplied(&shape->uses[i]))
             vs__supply_read(coherence, shape->uses[i].field, area_of(coherence, i, 0),
                             VS_EVERY_RANK);
     VS_EACH (const int64_t, piece, *pieces) {
@@ -141,9 +148,11 @@ static void plan_tasks(vs_coherence *coherence) {
     }
     if (shape->independent) vs__batch_close(coherence);
     coherence->forest->work += (int64_t)pieces->count;
-    for (uint32_t i = 0; i < shape->use_count; i++)
-        if (shape->uses[i].reduction)
-            shape->uses[i].field->copies->clock += vs__coherence_tick(coherence, shape);
+    for (vs_declared_use *use = shape->uses; use < shape->uses + shape->use_count; use++) {
+        vs_copies *copies = use->field->copies;
+        if (use->reduction) copies->clock += vs__coherence_tick(coherence, shape);
+        if (use->privilege == VS_READ && !is_supplied(use)) use->supplied = copies->version;
+    }
 }
 
 static void add_step(vs_coherence *coherence, vs_step_kind kind, vs_field *field, vs_set *points) {
@@ -187,7 +196,7 @@ static bool needs_coherence(vs_coherence *coherence, const vs_shape *shape) {
         if (!field->copies && shape->uses[i].reduction)
             vs__copies_create(coherence, field, field->root->points);
         if (!field->copies) continue;
-        field->copies->changed |= shape->uses[i].privilege != VS_READ;
+        field->copies->version += shape->uses[i].privilege != VS_READ;
         needed |= shape->uses[i].reduction || field->copies->pending;
     }
     return needed;

@@ -26,7 +26,7 @@ typedef struct vs_copies {
     vs_set *fresh, *stale; /* folded, and written elsewhere, in the open batch; borrowed */
     int64_t pending;       /* points of buffers */
     uint64_t clock;        /* counts reductions, to tell a buffer's age */
-    bool changed;          /* by any launch so far, on any rank */
+    uint64_t version;      /* 1 until a launch changes the field, on any rank */
 } vs_copies;
 
 /* Values or a buffer's points, going to or coming from a peer. */

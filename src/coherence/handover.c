@@ -85,7 +85,7 @@ void vs__hand_over(vs_coherence *coherence, vs_region *root, const vs_shape *sha
     vs_letters letters = {0};
     bool changed = false;
     for (size_t i = 0; i < root->as_root->fields.count; i++) {
-        if (!root->as_root->fields.items[i]->copies->changed) continue;
+        if (root->as_root->fields.items[i]->copies->version == 1) continue;
         changed = true;
         tell_of_field(coherence, &letters, root, i, shape, use);
     }
@@ -133,7 +133,7 @@ static void forget_in_field(vs_coherence *coherence, vs_field *field, vs_set *vi
     copies->history->algorithm->commit(copies->history, lost,
                                        &(vs_entry){.mode = VS_MODE_WRITE, .rank = VS_NO_RANK});
     vs__set_assign(&copies->tracked, tracked);
-    if (!copies->changed) return;
+    if (copies->version == 1) return;
     vs_set *untracked = vs__set_retain(vs__set_subtract(geometry, root->points, tracked));
     VS_PUSH(geometry->heap, coherence->trims,
             (vs_step){.kind = VS_STEP_TRIM, .field = field, .region = root, .points = untracked});

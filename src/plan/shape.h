@@ -14,6 +14,7 @@ typedef struct vs_declared_use {
     int mode;
     const vs_reduction *reduction; /* of a reducing use, which is the shape's buffer-th such */
     uint32_t buffer;
+    uint64_t supplied; /* for coherence: the field's version when this use last read it */
 } vs_declared_use;
 
 static inline const char *vs__privilege_name(vs_clause_kind privilege) {

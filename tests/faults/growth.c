@@ -27,9 +27,7 @@ static usage run_rounds(fixture *f, loop_body body, int64_t first, int64_t end) 
     return most;
 }
 
-/* The last quarter of a loop needs no more than the first. At full length the slack is 3 bytes a
- * round.
- */
+/* The last quarter of a loop needs no more than the first, but for `slack` bytes. */
 static void expect_flat(fixture *f, loop_body body, int64_t rounds, int64_t slack) {
     int64_t quarter = rounds / 4;
     usage early = run_rounds(f, body, 0, quarter);

@@ -205,9 +205,9 @@ vs_future *submit(launch *launch, vs_task *parent) {
 void check_runs(const launch *launch) {
     world *world = launch->world;
     for (const task *task = launch->tasks; task < launch->tasks + launch->task_count; task++) {
-        int runs = task->runs;
+        int runs = world->checking ? task->runs > 0 : task->runs;
         int expected = task->rank == UNKNOWN_RANK ? runs > 0 : task->rank == world->rank;
-        if (task->ancestor != task) expected = task->ancestor->runs;
+        if (task->ancestor != task) expected = task->ancestor->runs > 0;
         if (task->skipped) expected = 0;
         if (runs != expected)
             mismatch(world, "piece %d of launch #%d ran %d times here, not %d", task->piece,

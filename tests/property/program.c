@@ -156,10 +156,14 @@ static void read_results(world *world, bool wait_first) {
 }
 
 /* The environment is laid over the settings that a run asks for. */
+static const char *find_in_environment(const char *setting) {
+    const char *options = getenv("VIEWSHED_OPTIONS");
+    return options != NULL ? strstr(options, setting) : NULL;
+}
+
 static int fold_limit_in_force(const program *program) {
     static const char key[] = "fold_limit=";
-    const char *options = getenv("VIEWSHED_OPTIONS");
-    const char *found = options != NULL ? strstr(options, key) : NULL;
+    const char *found = find_in_environment(key);
     return found != NULL ? (int)strtol(found + sizeof key - 1, NULL, 10) : program->fold_limit;
 }
 
@@ -175,6 +179,7 @@ static world *start_world(const program *program, const run *run) {
     started->ranks = vs_ranks(started->runtime);
     memcpy(started->with, program->with, sizeof started->with);
     started->printing = run->printing && started->rank == 0;
+    started->checking = find_in_environment("check=on") != NULL;
     started->usual_pieces = program->usual_pieces;
     started->order = order_create(started, fold_limit_in_force(program));
     if (run->observed) started->observed = observe(started);

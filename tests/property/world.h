@@ -100,6 +100,7 @@ typedef struct world {
     int rank, ranks;
     bool with[FEATURE_COUNT];
     bool printing;
+    bool checking;    /* with check=on, which may run a body more than once */
     int usual_pieces; /* most partitions have this many, so that launches can combine them */
 
     pool regions, partitions, fields, futures;

@@ -88,6 +88,7 @@ static void simulate(const simulation *run, double *figures) {
              " --log=root.thres:error --cfg=smpi/simulate-computation:no --cfg=network/model:CM02"
              " --cfg=network/crosstraffic:no --cfg=smpi/test:0 --cfg=smpi/iprobe:0 "
              "--cfg=smpi/iprobe-cpu-usage:0"
+             " --cfg=smpi/send-is-detached-thresh:0"
              " --cfg=smpi/grow-injected-times:no --cfg=contexts/stack-size:512 ./%s.so %s --pieces "
              "%d 2>&1",
              run->system->settings, run->ranks, run->program->name, flags, run->ranks);

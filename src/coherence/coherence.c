@@ -56,6 +56,21 @@ static bool is_supplied(const vs_declared_use *use) {
     return !use->field->copies || use->supplied == use->field->copies->version;
 }
 
+/* The same few searches come round with every step, and among scattered points they are not cheap.
+ */
+static const vs_integers *pieces_near(vs_coherence *coherence, vs_partition *partition,
+                                      vs_set *points) {
+    uint64_t set = points ? points->id : 0;
+    vs_search *search =
+        &coherence->searches[vs__mix(vs__mix(0, partition->id), set) % VS_KEPT_SEARCHES];
+    if (search->partition != partition->id || search->version != partition->version ||
+        search->set != set) {
+        *search = (vs_search){partition->id, partition->version, set, search->pieces};
+        vs__partition_search(partition, points, &search->pieces);
+    }
+    return &search->pieces;
+}
+
 /* The tasks that run here or touch a point that is tracked here, ascending. */
 static const vs_integers *tasks_of_concern(vs_coherence *coherence) {
     const vs_shape *shape = coherence->draft.shape;
@@ -70,8 +85,8 @@ static const vs_integers *tasks_of_concern(vs_coherence *coherence) {
         vs_set *watched =
             use->privilege == VS_READ && !copies->pending ? copies->charge : copies->tracked;
         if (use->partition) {
-            vs__partition_search(use->partition, watched, &coherence->found);
-            VS_EACH (const int64_t, piece, coherence->found) VS_PUSH(heap, *pieces, *piece);
+            const vs_integers *near = pieces_near(coherence, use->partition, watched);
+            VS_EACH (const int64_t, piece, *near) VS_PUSH(heap, *pieces, *piece);
         } else if (!read_by_all(coherence, use) &&
                    vs__sets_meet(&coherence->forest->geometry, use->region->points, watched)) {
             for (pieces->count = 0; (int64_t)pieces->count < shape->pieces;)

@@ -41,6 +41,14 @@ typedef struct vs_move {
 
 typedef VS_VECTOR(vs_step) vs_steps;
 
+/* The pieces that meet a set, by the ids of both. */
+typedef struct vs_search {
+    uint64_t partition, version, set;
+    vs_integers pieces;
+} vs_search;
+
+enum { VS_KEPT_SEARCHES = 61 };
+
 typedef struct vs_coherence {
     vs_forest *forest;
     vs_net *net;
@@ -59,6 +67,7 @@ typedef struct vs_coherence {
     vs_sightings seen, buffers;
     vs_sets sets;
     vs_integers pieces, found;
+    vs_search searches[VS_KEPT_SEARCHES];
 } vs_coherence;
 
 /* Fills in `draft`, but for what vs__exec_resolve finds, and records the launch. */

@@ -3,7 +3,7 @@
 #include "coherence/handover.h"
 #include "directory/directory.h"
 
-enum { REMEMBERED_VIEWS = 32, MOST_PATIENCE = 1 << 16 };
+enum { REMEMBERED_VIEWS = 32, MOST_PATIENCE = 1 << 15, AGE_SCALES = 8 };
 
 typedef struct identity {
     uint64_t partition; /* its id, or 0 for a region */
@@ -29,7 +29,9 @@ typedef struct vs_footprint {
     int64_t new_views; /* since the last review */
     uint64_t now, patience, review_at;
     uint64_t tidy_at, tidy_delay; /* when to look again at points that only old copies keep here */
-    uint64_t forgotten[REMEMBERED_VIEWS];
+    struct {
+        uint64_t key, last_used;
+    } forgotten[REMEMBERED_VIEWS];
 } vs_footprint;
 
 static vs_footprint *footprint_of(const vs_declared_use *use) {
@@ -139,6 +141,17 @@ static void tidy(vs_coherence *coherence, vs_region *root) {
         footprint->points == footprint->viewed ? 0 : footprint->now + footprint->tidy_delay;
 }
 
+/* A sample is enough to notice a long loop. Slots keep theirs for different lengths of time, so
+ * that some outlast the loop, and others are not held by views that will never return. */
+static void remember_forgetting(vs_footprint *footprint, uint64_t key, uint64_t last_used) {
+    size_t slot = key % REMEMBERED_VIEWS;
+    uint64_t age = footprint->now - footprint->forgotten[slot].last_used;
+    if (footprint->forgotten[slot].key && age < (uint64_t)MOST_PATIENCE >> slot % AGE_SCALES)
+        return;
+    footprint->forgotten[slot].key = key;
+    footprint->forgotten[slot].last_used = last_used;
+}
+
 static void review(vs_coherence *coherence, vs_region *root) {
     vs_heap *heap = coherence->forest->heap;
     vs_footprint *footprint = root->as_root->footprint;
@@ -151,7 +164,7 @@ static void review(vs_coherence *coherence, vs_region *root) {
         uint64_t key;
         find_view(footprint, seen->is, &key);
         if (is_unused(footprint, seen)) {
-            footprint->forgotten[key % REMEMBERED_VIEWS] = key;
+            remember_forgetting(footprint, key, seen->last_used);
             free_view(heap, seen);
             continue;
         }
@@ -205,8 +218,9 @@ static view *add_view(vs_coherence *coherence, const vs_shape *shape, uint32_t u
     vs__map_put(heap, &footprint->views, key, added);
     footprint->new_views++;
     /* A view that comes back was forgotten too soon. */
-    if (footprint->forgotten[key % REMEMBERED_VIEWS] == key && footprint->patience < MOST_PATIENCE)
-        footprint->patience *= 2;
+    uint64_t absence = footprint->now - footprint->forgotten[key % REMEMBERED_VIEWS].last_used;
+    if (footprint->forgotten[key % REMEMBERED_VIEWS].key == key && 2 * absence <= MOST_PATIENCE)
+        footprint->patience = VS_MOST(footprint->patience, 2 * absence);
     return added;
 }
 

@@ -22,7 +22,6 @@ static void bury_fields(vs_runtime *runtime) {
         if (!vs__exec_finished(exec, doomed.step)) break;
         runtime->doomed_bytes -= field->storage->bytes;
         vs__map_remove(&runtime->fields, field->id);
-        VS_DELETE(&runtime->heap, field->storage);
         vs__field_release(field);
     }
     if (buried == 0) return;
@@ -57,6 +56,7 @@ static vs_field *create_field(vs_call *call, vs_region *root, const char *name, 
 
     vs_field *field = vs__field_create(root, name, type, size, alignment);
     field->storage = VS_NEW(&runtime->heap, vs_storage);
+    field->storage_bytes = sizeof(vs_storage);
     vs__map_put(&runtime->heap, &runtime->fields, field->id, field);
     if (!vs__storage_map(field->storage, root->as_root->bounds, size, alignment, field->id))
         vs__refuse(call, VS_ERROR_MEMORY,

@@ -85,6 +85,7 @@ vs_field *vs__field_retain(vs_field *field) {
 
 void vs__field_release(vs_field *field) {
     if (!field || --field->references > 0) return;
+    if (field->storage_bytes) vs__free(field->forest->heap, field->storage, field->storage_bytes);
     vs__region_release(field->root);
     VS_DELETE(field->forest->heap, field);
 }

@@ -4,7 +4,7 @@
 
 #include "common/bench.h"
 
-#include <viewshed_wavefront.h>
+#include <viewshed.h>
 
 typedef void (*measure_function)(const void *context);
 

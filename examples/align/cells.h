@@ -3,7 +3,7 @@
 #ifndef ALIGN_CELLS_H
 #define ALIGN_CELLS_H
 
-#include <viewshed_wavefront.h>
+#include <viewshed.h>
 
 typedef struct scoring {
     int32_t match, mismatch, gap; /* a reward and two penalties, none negative */

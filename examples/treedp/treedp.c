@@ -5,7 +5,7 @@
 #include "common/random.h"
 
 #include <inttypes.h>
-#include <viewshed_wavefront.h>
+#include <viewshed.h>
 
 enum { LONGEST_EDGE = 100, PIECES = 16 };
 

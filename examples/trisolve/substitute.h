@@ -2,7 +2,7 @@
 #ifndef TRISOLVE_SUBSTITUTE_H
 #define TRISOLVE_SUBSTITUTE_H
 
-#include <viewshed_wavefront.h>
+#include <viewshed.h>
 
 /* The diagonal, and the entries left of it by rows. */
 typedef struct triangle {

@@ -124,7 +124,7 @@ static void publish(vs_task *task, const char *outputs) {
         size_t bytes = (size_t)vs__set_volume(task->points[i]) * use->field->size;
         if (use->privilege == VS_READ || bytes == 0) continue;
         if (use->reduction)
-            memcpy(vs__task_take_buffer(task, use), outputs, bytes);
+            memcpy(task->buffers[use->buffer].data, outputs, bytes);
         else
             vs__unpack(use->field->storage->memory, task->points[i], outputs);
         outputs += bytes;
@@ -132,6 +132,10 @@ static void publish(vs_task *task, const char *outputs) {
 }
 
 static void judge(vs_checker *checker, vs_task *task) {
+    /* Before the body, since a child that it spawns notes where its own buffer is to be folded. */
+    for (uint32_t i = 0; i < task->shape->use_count; i++)
+        if (task->shape->uses[i].reduction && task->points[i])
+            vs__task_take_buffer(task, &task->shape->uses[i]);
     vs__trials_begin(checker, task);
     vs__trial_run(checker, task, (vs_trial){0}, &checker->outputs[0]);
     vs_status status = task->failure.status;

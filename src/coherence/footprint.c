@@ -101,11 +101,6 @@ static bool must_learn(const vs_footprint *footprint, const view *seen,
            seen->learned != footprint->version;
 }
 
-static bool tidy_due(const vs_footprint *footprint) {
-    return footprint->tidy_at && footprint->now >= footprint->tidy_at;
-}
-
-/* A review that would change nothing is passed over here, so that it does not disturb a replay. */
 static bool review_due(vs_footprint *footprint) {
     if (footprint->now < footprint->review_at) return false;
     if (footprint->whole && footprint->new_views == 0) return true;
@@ -115,30 +110,6 @@ static bool review_due(vs_footprint *footprint) {
     footprint->review_at = footprint->now + footprint->patience;
     footprint->new_views = 0;
     return false;
-}
-
-bool vs__footprints_visit(const vs_shape *shape) {
-    bool due = false;
-    if (!needs_views(shape)) return false;
-    for (const vs_declared_use *use = shape->uses; use < shape->uses + shape->use_count; use++) {
-        vs_footprint *footprint = footprint_of(use);
-        uint64_t key;
-        view *seen = find_view(footprint, identify(shape, use), &key);
-        if (use == shape->uses || footprint != footprint_of(use - 1)) footprint->now++;
-        if (seen) seen->last_used = footprint->now;
-        due |= !seen || must_learn(footprint, seen, use) || tidy_due(footprint);
-    }
-    for (uint32_t i = 0; i < shape->use_count; i++)
-        due |= review_due(footprint_of(&shape->uses[i]));
-    return due;
-}
-
-static void tidy(vs_coherence *coherence, vs_region *root) {
-    vs_footprint *footprint = root->as_root->footprint;
-    vs__set_assign(&footprint->points, vs__forget_outside(coherence, root, footprint->viewed));
-    footprint->tidy_delay *= 2;
-    footprint->tidy_at =
-        footprint->points == footprint->viewed ? 0 : footprint->now + footprint->tidy_delay;
 }
 
 /* A sample is enough to notice a long loop. Slots keep theirs for different lengths of time, so
@@ -179,7 +150,38 @@ static void review(vs_coherence *coherence, vs_region *root) {
                    vs__set_unite_all(&coherence->forest->geometry, coherence->sets.items,
                                      coherence->sets.count));
     footprint->tidy_delay = (uint64_t)coherence->settings->forget_after / 2 + 1;
-    tidy(coherence, root);
+    footprint->tidy_at = footprint->now;
+}
+
+static bool tidy_due(const vs_footprint *footprint, uint64_t grace) {
+    return footprint->tidy_at && footprint->now >= footprint->tidy_at + grace;
+}
+
+bool vs__footprints_visit(vs_coherence *coherence, const vs_shape *shape, uint64_t grace) {
+    const vs_declared_use *use, *end = shape->uses + shape->use_count;
+    bool due = false;
+    if (!needs_views(shape)) return false;
+    for (use = shape->uses; use < end; use++) {
+        vs_footprint *footprint = footprint_of(use);
+        uint64_t key;
+        view *seen = find_view(footprint, identify(shape, use), &key);
+        if (use == shape->uses || footprint != footprint_of(use - 1)) footprint->now++;
+        if (seen) seen->last_used = footprint->now;
+        due |= !seen || must_learn(footprint, seen, use);
+    }
+    for (use = shape->uses; use < end; use++) {
+        if (review_due(footprint_of(use))) review(coherence, use->field->root);
+        due |= tidy_due(footprint_of(use), grace);
+    }
+    return due;
+}
+
+static void tidy(vs_coherence *coherence, vs_region *root) {
+    vs_footprint *footprint = root->as_root->footprint;
+    vs__set_assign(&footprint->points, vs__forget_outside(coherence, root, footprint->viewed));
+    footprint->tidy_delay *= 2;
+    footprint->tidy_at =
+        footprint->points == footprint->viewed ? 0 : footprint->now + footprint->tidy_delay;
 }
 
 static void learn(vs_coherence *coherence, view *seen, const vs_declared_use *use) {
@@ -227,12 +229,8 @@ static view *add_view(vs_coherence *coherence, const vs_shape *shape, uint32_t u
 void vs__footprints_update(vs_coherence *coherence, const vs_shape *shape) {
     const vs_declared_use *use, *end = shape->uses + shape->use_count;
     uint64_t key;
-    for (use = shape->uses; use < end; use++) {
-        if (footprint_of(use)->now >= footprint_of(use)->review_at)
-            review(coherence, use->field->root);
-        else if (tidy_due(footprint_of(use)))
-            tidy(coherence, use->field->root);
-    }
+    for (use = shape->uses; use < end; use++)
+        if (tidy_due(footprint_of(use), 0)) tidy(coherence, use->field->root);
     for (use = shape->uses; use < end; use++) {
         if (find_view(footprint_of(use), identify(shape, use), &key)) continue;
         view *added = add_view(coherence, shape, (uint32_t)(use - shape->uses), key);

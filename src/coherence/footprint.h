@@ -16,8 +16,9 @@ void vs__footprint_add_field(vs_coherence *coherence, vs_field *field);
 void vs__footprint_remove_field(vs_field *field);
 
 /* For every launch, replayed or not. If it returns true, the histories must be brought up to date
- * and vs__footprints_update called, which may block, before the launch is planned. */
-bool vs__footprints_visit(const vs_shape *shape);
+ * and vs__footprints_update called, which may block, before the launch is planned. Forgetting
+ * points, which each rank does in its own time, is put off by `grace` launches. */
+bool vs__footprints_visit(vs_coherence *coherence, const vs_shape *shape, uint64_t grace);
 void vs__footprints_update(vs_coherence *coherence, const vs_shape *shape);
 
 #endif

@@ -125,7 +125,8 @@ vs_future *vs__launch(vs_call *call, const vs_launch_info *info, const vs_launch
     if (!shape->points) vs__shape_prepare(call, shape);
     if (runtime->leases) vs__check_leases(call, shape);
     if (runtime->error.status) refuse_abandoned(runtime, shape);
-    if (runtime->net.transport && vs__footprints_visit(shape)) {
+    if (runtime->net.transport &&
+        vs__footprints_visit(&runtime->coherence, shape, vs__replay_grace(&runtime->replay))) {
         vs__replay_stop(&runtime->replay);
         vs__footprints_update(&runtime->coherence, shape);
     }

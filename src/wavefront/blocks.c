@@ -79,7 +79,7 @@ static blocks cut_blocks(vs_heap *heap, const vs_graph *graph, int64_t most, int
     for (int64_t i = 0; i < graph->size; i++) {
         int64_t earliest = 0; /* going by the closed blocks */
         bool needs_open = false;
-        VS_EACH_SOURCE(source, graph, i) {
+        VS_EACH_SOURCE (source, graph, i) {
             if (*source >= start)
                 needs_open |= *source < i;
             else if (*source >= 0)
@@ -200,8 +200,9 @@ static blocks single_indices(vs_call *call, const vs_agenda *agenda, const vs_gr
 }
 
 static bool points_forward(const vs_graph *graph) {
-    for (int64_t i = 0; i < graph->size; i++) VS_EACH_SOURCE(source, graph, i)
-    if (*source > i && *source < graph->size) return true;
+    for (int64_t i = 0; i < graph->size; i++)
+        VS_EACH_SOURCE (source, graph, i)
+            if (*source > i && *source < graph->size) return true;
     return false;
 }
 

@@ -42,8 +42,9 @@ static void transpose(vs_heap *heap, vs_graph *graph) {
         if (vs__in_graph(graph, *source)) starts.items[*source + 2]++;
     for (int64_t i = 0; i < graph->size; i++) starts.items[i + 2] += starts.items[i + 1];
     vs_integers sources = vs__zeros(heap, VS_LAST(starts));
-    for (int64_t i = 0; i < graph->size; i++) VS_EACH_SOURCE(source, graph, i)
-    if (vs__in_graph(graph, *source)) sources.items[starts.items[*source + 1]++] = i;
+    for (int64_t i = 0; i < graph->size; i++)
+        VS_EACH_SOURCE (source, graph, i)
+            if (vs__in_graph(graph, *source)) sources.items[starts.items[*source + 1]++] = i;
     VS_DISCARD(heap, graph->starts);
     VS_DISCARD(heap, graph->sources);
     graph->starts = starts;
@@ -134,7 +135,7 @@ static void keep_set(collector *found, vs_sets *sets) {
 
 static void collect_sources(collector *found, int64_t i) {
     collect_index(found, i);
-    VS_EACH_SOURCE(source, found->graph, i) collect_index(found, *source);
+    VS_EACH_SOURCE (source, found->graph, i) collect_index(found, *source);
 }
 
 static void collect_entries(collector *found, int64_t i) {

@@ -5,7 +5,7 @@
 #include "launch/call.h"
 #include "wavefront/agenda.h"
 
-#include <viewshed_wavefront.h>
+#include <viewshed.h>
 
 /* Where one launch uses the fields of one root that have one reach. */
 typedef struct vs_reached {

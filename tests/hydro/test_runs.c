@@ -108,7 +108,8 @@ static void our_blast_stops_on_time_with_its_energy(void **state) {
     assert_succeeded(run);
     assert_contains(run.out, "at time 2.000000e-01\n");
     double energy = number_after(run.out, "energy at the start");
-    assert_near(number_after(run.out, "energy at the end"), energy, 0.02 * energy); /* it is coarse */
+    assert_near(number_after(run.out, "energy at the end"), energy,
+                0.02 * energy); /* it is coarse */
     assert_true(number_after(after(run.out, "energy at the end"), "kinetic") > 0.1 * energy);
 
     assert_succeeded(run_example(1, "", "hydro small.pnt --pieces 1 --output whole.xy"));

@@ -2,7 +2,7 @@
 #ifndef WAVEFRONT_RANDOM_LOOP_H
 #define WAVEFRONT_RANDOM_LOOP_H
 
-#include <viewshed_wavefront.h>
+#include <viewshed.h>
 
 enum { MAX_NUMBERS = 5, MAX_ROW = 3, MAX_POINTS = 1500 };
 

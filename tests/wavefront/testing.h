@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 #include <string.h>
-#include <viewshed_wavefront.h>
+#include <viewshed.h>
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \

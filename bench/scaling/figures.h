@@ -12,7 +12,7 @@ typedef enum figure {
     FIRST_WORK,  /* tasks, sets and index nodes visited, to the end of the first step */
     KEPT_BYTES,  /* of bookkeeping at the end, beyond what an idle runtime reserves */
     STEADY_WORK, /* this and the rest are steady figures */
-    CPU_US,      /* outside MPI, the small tasks included */
+    CPU_US,      /* outside MPI and waiting, the small tasks included */
     MESSAGES,
     SENT_BYTES,
     NETWORK_US, /* simulated time, in which computing takes none */

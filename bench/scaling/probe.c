@@ -19,19 +19,22 @@ static double figures[FIGURES], when_warm[FIGURES], reserved_bytes;
 
 /* All ranks share one thread, and another runs whenever this one calls MPI. */
 static int64_t cpu_time, resumed;
-static bool timing_network;
+static int64_t cpu_at_nap;
+static bool timing_network, news; /* a message has started or ended since the last nap */
 static void leave_cpu(void) { cpu_time += vs__read_clock(CLOCK_THREAD_CPUTIME_ID) - resumed; }
 static void take_cpu(void) { resumed = vs__read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 WRAP(void, vs__transport_start, vs_transport *transport, vs_transfer *transfer) {
     leave_cpu();
     __real_vs__transport_start(transport, transfer);
+    news = true;
     take_cpu();
 }
 
 WRAP(vs_transfer *, vs__transport_collect, vs_transport *transport) {
     leave_cpu();
     vs_transfer *ended = __real_vs__transport_collect(transport);
+    news |= ended != NULL;
     take_cpu();
     return ended;
 }
@@ -47,6 +50,9 @@ WRAP(bool, vs__transport_probe, vs_transport *transport, int *peer, int tag, siz
  * measured it sleeps long, since every look at its messages costs the simulator. */
 static void nap(void) {
     leave_cpu();
+    if (!news) cpu_time = cpu_at_nap; /* a look that found nothing is waiting, not work */
+    cpu_at_nap = cpu_time;
+    news = false;
     smpi_usleep(timing_network ? 3 : 100);
     take_cpu();
 }
@@ -72,6 +78,7 @@ static void read_counts(vs_runtime *runtime, double *counts) {
     counts[MESSAGES] = (double)(vs_count(runtime, VS_COUNT_MESSAGES_SENT) +
                                 vs_count(runtime, VS_COUNT_CONTROL_MESSAGES));
     counts[SENT_BYTES] = (double)vs_count(runtime, VS_COUNT_BYTES_SENT);
+    cpu_at_nap = cpu_time;
     counts[NETWORK_US] = MPI_Wtime() * 1e6;
     take_cpu();
 }

@@ -102,18 +102,65 @@ static inline uint32_t follow(const vs_window *window, vs_node *node, uint64_t i
     return 1;
 }
 
+/* Steps of one launch that have the same many predecessors wait for them through one node, so an
+ * all-to-all costs edges in proportion to its tasks, not to their square. */
+typedef struct join {
+    vs_node *node;
+    size_t end, shared; /* where the ids that it stands for end, and how many they are */
+} join;
+
+static bool run_join(vs_worker *worker, vs_node *node) {
+    (void)worker, (void)node;
+    return true;
+}
+
+/* How many of the newest predecessors of a step are those that end at `end` too, up to `most`. */
+static size_t shared_with(const vs_edges *edges, size_t step, size_t end, size_t most) {
+    size_t own_end = edges->ends.items[step], shared = 0;
+    most = VS_LEAST(most, own_end - vs__edges_start(edges, step));
+    while (shared < most &&
+           edges->ids.items[own_end - 1 - shared] == edges->ids.items[end - 1 - shared])
+        shared++;
+    return shared;
+}
+
+/* The node fits in the room of the edges that it saves. */
+static join make_join(vs_exec *exec, const vs_edges *edges, size_t step, vs_edge **spare) {
+    size_t end = edges->ends.items[step], count = end - vs__edges_start(edges, step);
+    if (count < VS_MANY_PREDECESSORS || step + 1 == edges->ends.count) return (join){0};
+    join made = {(vs_node *)(void *)*spare, end, shared_with(edges, step + 1, end, count)};
+    if (made.shared < VS_MANY_PREDECESSORS) return (join){0};
+    *made.node = (vs_node){.hurried = true, .run = run_join};
+    *spare += sizeof(vs_node) / sizeof(vs_edge);
+    uint32_t predecessors = 0;
+    for (size_t i = end - made.shared; i < end; i++)
+        predecessors += follow(&exec->sched.window, made.node, edges->ids.items[i], spare);
+    if (vs__node_release(made.node, predecessors)) vs__node_finish(exec->sched.workers, made.node);
+    return made;
+}
+
+static uint32_t follow_edges(vs_exec *exec, vs_node *node, const vs_edges *edges, size_t step,
+                             join *open, vs_edge **spare) {
+    if (!open->node || shared_with(edges, step, open->end, open->shared) < open->shared)
+        *open = make_join(exec, edges, step, spare);
+    uint32_t predecessors = open->node && vs__node_follow(node, open->node, *spare);
+    *spare += predecessors;
+    for (size_t i = vs__edges_start(edges, step); i < edges->ends.items[step] - open->shared; i++)
+        predecessors += follow(&exec->sched.window, node, edges->ids.items[i], spare);
+    return predecessors;
+}
+
 static void release_steps(vs_record *record, size_t count, const vs_edges *edges, vs_wired wired,
                           vs_edge *spare) {
     vs_exec *exec = record->exec;
     const vs_window *window = &exec->sched.window;
     const vs_shape *shape = record->plan->shape;
     bool at_once = shape->here.count == 1 && vs__is_brief(shape);
+    join open = {0};
     for (size_t index = 0; index < count; index++) {
         vs_node *node = vs__window_node(window, record->first + index);
         uint32_t predecessors = fill_node(node, record, index, wired);
-        for (size_t i = edges ? vs__edges_start(edges, index) : 0;
-             edges && i < edges->ends.items[index]; i++)
-            predecessors += follow(window, node, edges->ids.items[i], &spare);
+        if (edges) predecessors += follow_edges(exec, node, edges, index, &open, &spare);
         if (vs__takes_inputs(shape, &record->plan->steps.items[index]))
             for (uint32_t i = 0; i < shape->input_count; i++)
                 predecessors += follow(window, node, record->values.inputs[i]->step, &spare);

@@ -32,7 +32,8 @@ static size_t search(vs_heap *heap, const vs_guesser *guesser) {
     return best;
 }
 
-size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *shape) {
+size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *shape, bool *resumed) {
+    *resumed = false;
     if (guesser->effort > guesser->history.count << guesser->empty_searches) {
         size_t period = search(heap, guesser);
         guesser->effort = 0;
@@ -41,6 +42,9 @@ size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *sha
         if (vs__guesser_expects(guesser, period, shape)) return period;
     }
     if (!shape->launched || guesser->launches < guesser->quiet_until) return 0;
+    *resumed = guesser->wrong_guesses == 0 && shape->launched <= guesser->last_replayed &&
+               shape->launched + guesser->last_good > guesser->last_replayed;
+    if (*resumed) return guesser->last_good;
     if (guesser->wrong_guesses % 2 == 0 && vs__guesser_expects(guesser, guesser->last_good, shape))
         return guesser->last_good;
     /* Across a replay, the distance is that between two interruptions, which only a search trusts.

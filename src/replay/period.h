@@ -39,8 +39,8 @@ static inline void vs__guesser_charge(vs_guesser *guesser, const vs_plan *plan, 
 /* Whether the launch `period` before the next had this shape. */
 bool vs__guesser_expects(const vs_guesser *guesser, size_t period, const vs_shape *shape);
 
-/* A period to try from this launch on, or 0. */
-size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *shape);
+/* A period to try from this launch on, or 0; and whether it is that of a loop just interrupted. */
+size_t vs__guesser_guess(vs_heap *heap, vs_guesser *guesser, const vs_shape *shape, bool *resumed);
 
 /* Says how a guess turned out. */
 void vs__guesser_learn(vs_guesser *guesser, size_t period, bool right);

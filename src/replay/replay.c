@@ -111,11 +111,13 @@ vs_future *vs__replay_submit(vs_replay *replay, uint64_t launch, const vs_values
 
 void vs__replay_consider(vs_replay *replay, const vs_shape *shape) {
     if (replay->state == VS_REPLAYING) vs__replay_stop(replay);
-    if (replay->state == VS_RECORDING &&
+    /* Just after an interruption the history is no guide, since it has the interruption in it. */
+    bool resuming = replay->resumed && replay->round == 0;
+    if (replay->state == VS_RECORDING && !resuming &&
         !vs__guesser_expects(&replay->guesser, replay->period, shape))
         give_up(replay);
     if (replay->state != VS_WATCHING) return;
-    replay->period = vs__guesser_guess(heap_of(replay), &replay->guesser, shape);
+    replay->period = vs__guesser_guess(heap_of(replay), &replay->guesser, shape, &replay->resumed);
     if (!replay->period) return;
     enter(replay, VS_RECORDING);
     replay->trace.first = replay->kept_from = replay->exec->sched.window.next;

@@ -30,6 +30,7 @@ typedef struct vs_replay {
     size_t period;
     uint64_t round;        /* whole periods so far, in this state */
     size_t at, offset;     /* the next launch, and its first step, within the period */
+    bool resumed;          /* the recording is of a loop that was interrupted */
     bool alike;            /* this round's plans are the last round's so far */
     uint64_t kept_from;    /* while recording, the first step whose edges must not be shed */
     uint64_t first_launch; /* of the replay */

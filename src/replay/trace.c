@@ -1,6 +1,6 @@
 #include "replay/trace.h"
 
-enum { MOST_EDGES_TO_COMPARE = 1 << 16, MANY_PREDECESSORS = 6, KEPT_CAPACITY = 4096 };
+enum { MOST_EDGES_TO_COMPARE = 1 << 16, KEPT_CAPACITY = 4096 };
 
 /* The first id of the period before the recorded one. Edges from below it are ancient. */
 static uint64_t previous_first(const vs_trace *trace) {
@@ -51,14 +51,13 @@ typedef struct socket {
     size_t leader; /* the step that it is a companion of, or else itself */
 } socket;
 
-/* Steps of one launch that have the same many predecessors let the first of them wait for all, so
- * an all-to-all costs edges in proportion to its tasks, not to their square. */
+/* Steps of one launch that have the same many predecessors let the first of them wait for all. */
 static bool can_accompany(const vs_trace *trace, size_t step) {
     const uint64_t *ids = trace->edges.ids.items;
     size_t before = vs__edges_start(&trace->edges, step - 1),
            start = vs__edges_start(&trace->edges, step);
     size_t count = trace->edges.ends.items[step] - start;
-    return count >= MANY_PREDECESSORS && count == start - before &&
+    return count >= VS_MANY_PREDECESSORS && count == start - before &&
            memcmp(ids + before, ids + start, count * sizeof *ids) == 0;
 }
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 enum {
+    FEW_RANKS = 16,
     PAPER_RANKS = 512,
     MOST_RANKS = 4096,
     STENCIL_SIDE = 16,
@@ -111,6 +112,20 @@ static void record(const simulation *run, const char *what, double value, const 
     bench_record_as(name, run->system->name, value, unit);
 }
 
+/* One less the efficiency at the paper's sizes, if none of the runtime's or the network's time is
+ * hidden. Among many simulated ranks each finds the host's caches cold at every turn, as a real one
+ * would not, so the counted work is priced at what it costs among a few. */
+static double projected_loss(const simulation *run, const double *figures) {
+    double few[FIGURES];
+    memcpy(few, figures, sizeof few);
+    if (run->ranks > FEW_RANKS) simulate(&(simulation){run->program, run->system, FEW_RANKS}, few);
+    double cpu_us = few[CPU_US] * (figures[STEADY_WORK] + figures[MESSAGES]) /
+                    (few[STEADY_WORK] + few[MESSAGES]);
+    double extra_us = cpu_us + figures[NETWORK_US] +
+                      figures[SENT_BYTES] * run->program->paper_border / link_bytes_per_us;
+    return 100 * extra_us / (run->program->paper_step_us + extra_us);
+}
+
 static void measure(const void *context) {
     const simulation *run = context;
     double figures[FIGURES] = {0};
@@ -121,11 +136,7 @@ static void measure(const void *context) {
     record(run, "memory", figures[KEPT_BYTES] / 1024, "KiB");
     record(run, "messages", figures[MESSAGES], "messages");
     if (run->program->paper_step_us == 0) return;
-    /* One less the projected efficiency, if none of the runtime's or the network's time is hidden.
-     */
-    double extra_us = figures[CPU_US] + figures[NETWORK_US] +
-                      figures[SENT_BYTES] * run->program->paper_border / link_bytes_per_us;
-    record(run, "loss", 100 * extra_us / (run->program->paper_step_us + extra_us), "%");
+    record(run, "loss", projected_loss(run, figures), "%");
 }
 
 static void add(simulation run) {
@@ -133,8 +144,9 @@ static void add(simulation run) {
     if (run.ranks > run.program->most_ranks || run.ranks > run.system->most_ranks) return;
     if (run.ranks > PAPER_RANKS && run.ranks < run.program->most_ranks) return;
     snprintf(name, sizeof name, "%s-%d", run.program->name, run.ranks);
-    bool quick =
-        run.program->most_ranks == MOST_RANKS && (run.ranks == 16 || run.ranks == PAPER_RANKS);
+    bool quick = run.program->most_ranks == MOST_RANKS &&
+                 (run.ranks == FEW_RANKS ||
+                  (run.ranks == PAPER_RANKS && strstr(run.system->name, "raycast")));
     bench_add(&(bench_entry){.name = name,
                              .system = run.system->name,
                              .measure = measure,
@@ -145,7 +157,7 @@ static void add(simulation run) {
 }
 
 int main(int argc, char **argv) {
-    static const int sizes[] = {1, 16, 64, PAPER_RANKS, 1024, MOST_RANKS};
+    static const int sizes[] = {1, FEW_RANKS, 64, PAPER_RANKS, 1024, MOST_RANKS};
     bench_start(argc, argv);
     for (size_t program = 0; program < sizeof applications / sizeof *applications; program++)
         for (size_t size = 0; size < sizeof sizes / sizeof *sizes; size++)

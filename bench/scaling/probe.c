@@ -53,7 +53,7 @@ static void nap(void) {
     if (!news) cpu_time = cpu_at_nap; /* a look that found nothing is waiting, not work */
     cpu_at_nap = cpu_time;
     news = false;
-    smpi_usleep(timing_network ? 3 : 100);
+    smpi_usleep(timing_network ? 6 : 100);
     take_cpu();
 }
 

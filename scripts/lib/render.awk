@@ -1,4 +1,4 @@
-# Reads each benchmark's NAME.txt and NAME.csv, then the page, and prints the page with what stands
+# Reads each benchmark's NAME.txt and NAME.csv, and any cited NAME.SOURCE.csv, then the page, and prints the page with what stands
 # between each of these lines and the next <!-- end --> written afresh:
 #
 #   <!-- runs -->                                 the commands, dates and machines
@@ -8,7 +8,7 @@
 
 function program_of(path) {
     sub(/.*\//, "", path)
-    sub(/\.[a-z]+$/, "", path)
+    sub(/\..*/, "", path)
     return path
 }
 

@@ -78,7 +78,7 @@ static void each_request_may_be_refused(fixture *f) {
     expect_ok(f, use_everything(f->rt, expected));
     expect_ok(f, vs_wait(f->rt));
     int64_t granted = 0;
-    while (run_in_scarcity(granted, false, expected) | run_in_scarcity(granted, true, expected))
+    while (run_in_scarcity(granted, false, expected) + run_in_scarcity(granted, true, expected) > 0)
         granted += granted < EVERY_ONE_UP_TO ? 1 : scaled(1 + granted / 16, 1);
     print_message("%" PRId64 " requests\n", granted);
     assert_true(granted > 10);

@@ -56,7 +56,8 @@ typedef struct vs_task vs_task;
  * that wait for particular data report only the errors that reached that data, so what an error
  * did not affect can still be read, exported and saved. */
 
-typedef enum vs_status {
+typedef int vs_status; /* so that main can return one */
+enum {
     VS_OK = 0,
     VS_ERROR_ARGUMENT,    /* a call was given bad input */
     VS_ERROR_SETTING,     /* an unknown key or a bad value in the settings */
@@ -67,7 +68,7 @@ typedef enum vs_status {
     VS_ERROR_DIVERGED,    /* ranks made different calls */
     VS_ERROR_FILE,        /* a file could not be read or written */
     VS_ERROR_UNSUPPORTED, /* the library was built without what the call needs */
-} vs_status;
+};
 
 typedef void (*vs_error_handler)(vs_status status, const char *message, void *context);
 

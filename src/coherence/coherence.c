@@ -66,7 +66,13 @@ static const vs_integers *pieces_near(vs_coherence *coherence, vs_partition *par
     if (search->partition != partition->id || search->version != partition->version ||
         search->set != set) {
         *search = (vs_search){partition->id, partition->version, set, search->pieces};
-        vs__partition_search(partition, points, &search->pieces);
+        vs__partition_search(partition, points, &coherence->found);
+        /* An index may let through every piece whose bounds meet the points. */
+        search->pieces.count = 0;
+        VS_EACH (const int64_t, piece, coherence->found)
+            if (vs__sets_meet(&coherence->forest->geometry, vs__piece(partition, *piece)->points,
+                              points))
+                VS_PUSH(coherence->forest->heap, search->pieces, *piece);
     }
     return &search->pieces;
 }

@@ -2,7 +2,7 @@
 #
 #   viewshed_add_example(NAME ...)       build/examples/NAME, target NAME; links examples_common
 #   viewshed_add_benchmark(NAME ...)     build/bench/NAME, target bench_NAME; links the harness
-#   viewshed_add_test_program(NAME ...)  build/tests/NAME, target test_NAME; links cmocka
+#   viewshed_add_test_program(NAME ...)  build/tests/NAME, target test_NAME; links tests_common
 #   viewshed_add_test(NAME ...)          the same, and runs it: also takes the options of a run
 #
 #     SOURCES file...     X_mpi.c and X_nompi.c are chosen between, and likewise hdf5 and metis
@@ -59,7 +59,7 @@ function(viewshed_add_program target folder name)
 endfunction()
 
 function(viewshed_add_example name)
-  viewshed_add_program(${name} examples ${name} ${ARGN} OPTIONAL examples_common)
+  viewshed_add_program(${name} examples ${name} ${ARGN} LIBRARIES examples_common)
 endfunction()
 
 function(viewshed_add_benchmark name)
@@ -69,8 +69,7 @@ function(viewshed_add_benchmark name)
 endfunction()
 
 function(viewshed_add_test_program name)
-  viewshed_add_program(test_${name} tests ${name} ${ARGN}
-    LIBRARIES PkgConfig::CMOCKA viewshed_internals)
+  viewshed_add_program(test_${name} tests ${name} ${ARGN} LIBRARIES tests_common viewshed_internals)
   target_compile_definitions(test_${name} PRIVATE VIEWSHED_DATA_DIR="${VIEWSHED_DATA_DIR}")
 endfunction()
 

@@ -1,7 +1,6 @@
 /* The align example's table. Viewshed's time includes making its fields and its schedule. */
-#include "align/cells.h"
+#include "align/score.h"
 #include "cases.h"
-#include "common/random.h"
 #include "tiles.h"
 
 #include <stdlib.h>
@@ -22,16 +21,9 @@ typedef struct state {
     int32_t score;
 } state;
 
-static sequence generate(int64_t length, uint64_t seed) {
-    sequence made = {bench_allocate((size_t)length, 1), length};
-    random_stream stream = random_for(seed, 0);
-    for (int64_t i = 0; i < length; i++) made.letters[i] = (char)random_below(&stream, 4);
-    return made;
-}
-
 static state set_up(const problem *problem) {
-    return (state){.a = generate(problem->rows, 1),
-                   .b = generate(problem->columns, 2),
+    return (state){.a = random_sequence(problem->rows, 1),
+                   .b = random_sequence(problem->columns, 2),
                    .tiles.cells = vs_box2(0, problem->rows, 0, problem->columns)};
 }
 

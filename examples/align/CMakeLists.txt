@@ -1,1 +1,1 @@
-viewshed_add_example(align SOURCES align.c cells.c fasta.c)
+viewshed_add_example(align SOURCES main.c score.c sequence.c)

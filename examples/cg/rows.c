@@ -1,5 +1,7 @@
 #include "cg/rows.h"
 
+#include "common/tasks.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "cg/solver.h"
 
 #include "cg/kernels.h"
-#include "common/pairs.h"
+#include "common/tasks.h"
 
 #include <math.h>
 

@@ -2,7 +2,6 @@
 #include "cholesky/residual.h"
 #include "common/example.h"
 #include "common/meter.h"
-#include "common/room.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -15,11 +14,13 @@ static const double MARGIN = 16;
 
 int main(int argc, char **argv) {
     tiling shape = {.tiles = 16, .size = 128};
-    const flag flags[] = {{"--pieces", "tiles along each side of the matrix",
-                           .integer = &shape.tiles, .min = 1, .max = MAX_TILES},
-                          {"--tile", "entries along each side of a tile", .integer = &shape.size,
-                           .min = 1, .max = MAX_TILE_SIZE},
-                          {0}};
+    const flag flags[] = {
+        {"--pieces", "tiles along each side of the matrix", .integer = &shape.tiles, .min = 1,
+         .max = MAX_TILES},
+        {"--tile", "entries along each side of a tile", .integer = &shape.size, .min = 1,
+         .max = MAX_TILE_SIZE},
+        {0},
+    };
     vs_runtime *runtime =
         example_start(argc, argv, "Finds the Cholesky factor of a random matrix.", flags);
     example_require_memory(runtime,

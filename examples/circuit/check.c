@@ -1,6 +1,7 @@
 #include "circuit/check.h"
 
 #include "common/example.h"
+#include "common/tasks.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -16,15 +17,6 @@ typedef struct balance {
     double gained;
     double squares; /* of the terms, which set the scale of the rounding */
 } balance;
-
-static void add_balances(void *values, const void *contributions, size_t count) {
-    balance *sums = values;
-    const balance *parts = contributions;
-    for (size_t i = 0; i < count; i++) {
-        sums[i].gained += parts[i].gained;
-        sums[i].squares += parts[i].squares;
-    }
-}
 
 static void count_nodes(vs_task *task, int use, balance *sum) {
     const double *voltage = VS_DATA(const double, task, use);
@@ -58,12 +50,11 @@ static int count_charge(vs_task *task) {
 
 void check_charge(const circuit *net, int64_t steps) {
     balance sum = {0, 0};
-    vs_operator add = vs_operator_create(net->runtime, "balance", sizeof sum, &sum, add_balances);
-    vs_future *total =
-        VS_LAUNCH(net->runtime, count_charge, vs_read(net->state, net->bundles),
-                  vs_read(net->wire_constants, net->bundles), vs_read(net->voltage, net->private),
-                  vs_read(net->leaked, net->private), vs_read(net->voltage, net->shared),
-                  vs_read(net->leaked, net->shared), vs_returns_sized(sizeof sum, add));
+    vs_future *total = VS_LAUNCH(
+        net->runtime, count_charge, vs_read(net->state, net->bundles),
+        vs_read(net->wire_constants, net->bundles), vs_read(net->voltage, net->private),
+        vs_read(net->leaked, net->private), vs_read(net->voltage, net->shared),
+        vs_read(net->leaked, net->shared), vs_returns_sized(sizeof sum, pair_sum(net->runtime)));
     vs_status status = vs_future_wait(total, &sum, sizeof sum);
 
     double allowed = MARGIN * DBL_EPSILON * sqrt(sum.squares * (double)steps);

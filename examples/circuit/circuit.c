@@ -1,21 +1,18 @@
 #include "circuit/circuit.h"
 
+#include "common/tasks.h"
+
 /* A task that works on wires takes these three uses first, and one on nodes these four. */
 enum { STATE, FIRST, SECOND, AFTER_WIRES };
 enum { VOLTAGE, CHARGE, LEAKED, CONSTANTS, NODE_USES };
 
-static vs_range range_of(vs_task *task, int use) {
-    vs_box bounds = vs_task_bounds(task, use);
-    return (vs_range){bounds.lo[0], bounds.hi[0]};
-}
-
 static wire_arrays wires_of(vs_task *task) {
-    return (wire_arrays){range_of(task, STATE), VS_DATA(int64_t, task, FIRST),
+    return (wire_arrays){task_run(task, STATE), VS_DATA(int64_t, task, FIRST),
                          VS_DATA(int64_t, task, SECOND), VS_DATA(bundle_state, task, STATE)};
 }
 
 static node_arrays nodes_of(vs_task *task, int use) {
-    return (node_arrays){range_of(task, use), VS_DATA(node_constants, task, use + CONSTANTS),
+    return (node_arrays){task_run(task, use), VS_DATA(node_constants, task, use + CONSTANTS),
                          VS_DATA(double, task, use + VOLTAGE), VS_DATA(double, task, use + CHARGE),
                          VS_DATA(double, task, use + LEAKED)};
 }
@@ -139,8 +136,8 @@ void circuit_step(const circuit *net) {
 
 double circuit_squared_voltage(const circuit *net) {
     double sum = 0;
-    vs_future_wait(VS_LAUNCH(net->runtime, sum_squares, vs_read(net->voltage, net->private),
-                             vs_read(net->voltage, net->shared), vs_returns(VS_DOUBLE, VS_SUM)),
-                   &sum, sizeof sum);
+    vs_future *total = VS_LAUNCH(net->runtime, sum_squares, vs_read(net->voltage, net->private),
+                                 vs_read(net->voltage, net->shared), vs_returns(VS_DOUBLE, VS_SUM));
+    vs_future_wait(total, &sum, sizeof sum);
     return sum;
 }

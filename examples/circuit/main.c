@@ -2,7 +2,6 @@
 #include "circuit/check.h"
 #include "common/example.h"
 #include "common/meter.h"
-#include "common/room.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,7 +23,8 @@ int main(int argc, char **argv) {
          .max = MAX_REPEATS},
         {"--check", "conserved charge alone, or plain loops too; auto runs them on small circuits",
          .choice = &check, .choices = (const char *const[]){"auto", "charge", "loops", NULL}},
-        {0}};
+        {0},
+    };
     vs_runtime *runtime =
         example_start(argc, argv, "Simulates a random circuit of nodes and wires.", flags);
     circuit_model model = circuit_model_of(pieces, nodes, wires, repeats);

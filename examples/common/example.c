@@ -1,17 +1,22 @@
 #include "common/example.h"
 
-#include "common/clock.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { EXIT_USAGE = 2, PROBLEM_SIZE = 1024 };
 
 static double started;
+
+static double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 static _Noreturn void leave(vs_runtime *runtime, int status) {
     vs_stop(runtime);
@@ -82,6 +87,12 @@ void example_check(vs_runtime *runtime, const char *problem) {
 bool example_fits(vs_runtime *runtime, double bytes) {
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return bytes <= memory * vs_ranks(runtime);
+}
+
+void example_require_memory(vs_runtime *runtime, double bytes, const char *cause) {
+    if (!example_fits(runtime, bytes))
+        example_fail(runtime, "%s: the problem takes %.3g GB, more memory than there is", cause,
+                     bytes / 1e9);
 }
 
 void *example_allocate(int64_t count, size_t size) {

@@ -7,8 +7,7 @@
 
 #include <viewshed.h>
 
-/* Starts the runtime and reads the command line. Exits after --help, a bad flag or a bad setting.
- */
+/* Starts the runtime and reads the flags. Exits after --help, a bad flag or a bad setting. */
 vs_runtime *example_start(int argc, char **argv, const char *summary, const flag *flags);
 
 /* Stops the runtime and returns the program's exit status. */
@@ -31,6 +30,9 @@ void example_check(vs_runtime *runtime, const char *problem);
 
 /* Whether `bytes`, shared out among the ranks, could fit in this machine's memory. Local. */
 bool example_fits(vs_runtime *runtime, double bytes);
+
+/* Exits unless they could. `cause` names the flags or the file that asked for them. */
+void example_require_memory(vs_runtime *runtime, double bytes, const char *cause);
 
 /* Zeroed memory for `count` elements. Running out ends the process, and with it the job. Local. */
 void *example_allocate(int64_t count, size_t size);

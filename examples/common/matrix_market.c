@@ -3,19 +3,34 @@
 #include <inttypes.h>
 #include <strings.h>
 
-/* In the order of the enumerations. */
-static const char *const OBJECTS[] = {"matrix", NULL};
-static const char *const LAYOUTS[] = {"coordinate", "array", NULL};
-static const char *const FIELDS[] = {"real", "integer", "complex", "pattern", NULL};
-static const char *const SYMMETRIES[] = {"general", "symmetric", "skew-symmetric", "hermitian",
-                                         NULL};
+typedef struct keyword {
+    const char *word;
+    int meaning;
+} keyword;
 
-/* The next word's place among `keywords`; 0 after an error. */
-static int read_keyword(text_file *text, const char *const *keywords, const char *expected) {
+static const keyword OBJECTS[] = {{"matrix", 0}, {0}};
+static const keyword LAYOUTS[] = {{"coordinate", MATRIX_COORDINATE}, {"array", MATRIX_ARRAY}, {0}};
+
+/* The last two are not in the standard, but other programs write them. */
+static const keyword FIELDS[] = {{"real", MATRIX_REAL},
+                                 {"integer", MATRIX_INTEGER},
+                                 {"complex", MATRIX_COMPLEX},
+                                 {"pattern", MATRIX_PATTERN},
+                                 {"double", MATRIX_REAL},
+                                 {"unsigned-integer", MATRIX_INTEGER},
+                                 {0}};
+static const keyword SYMMETRIES[] = {{"general", MATRIX_GENERAL},
+                                     {"symmetric", MATRIX_SYMMETRIC},
+                                     {"skew-symmetric", MATRIX_SKEW_SYMMETRIC},
+                                     {"hermitian", MATRIX_HERMITIAN},
+                                     {0}};
+
+/* What the next word means; 0 after an error. */
+static int read_keyword(text_file *text, const keyword *keywords, const char *expected) {
     const char *word = text_word(text);
     if (!word) return text_fail(text, "the banner ends early: expected %s", expected);
-    for (int i = 0; keywords[i]; i++)
-        if (strcasecmp(word, keywords[i]) == 0) return i;
+    for (; keywords->word; keywords++)
+        if (strcasecmp(word, keywords->word) == 0) return keywords->meaning;
     return text_fail(text, "the banner has '%.40s' where it needs %s", word, expected);
 }
 
@@ -23,7 +38,8 @@ static bool read_banner(matrix_file *file) {
     text_file *text = &file->text;
     if (!text_next_line(text)) return text_fail(text, "the file is empty");
     const char *first = text_word(text);
-    if (strcasecmp(first, "%%MatrixMarket") != 0)
+    /* Some programs lose a % to printf. */
+    if (strcasecmp(first, "%%MatrixMarket") != 0 && strcasecmp(first, "%MatrixMarket") != 0)
         return text_fail(
             text, "not a Matrix Market file: it starts with '%.40s', and not with %%%%MatrixMarket",
             first);

@@ -14,7 +14,6 @@ meter meter_begin(vs_runtime *runtime) {
     double now = example_seconds();
     return (meter){.runtime = runtime,
                    .begun = now,
-                   .first_ended = now,
                    .on_terminal = vs_rank(runtime) == 0 && isatty(STDERR_FILENO),
                    .next_look = 1,
                    .look_every = 1,
@@ -58,13 +57,13 @@ void meter_end(meter *meter, double work, const char *unit) {
     if (status != VS_OK) example_fail(runtime, "the run failed");
     if (vs_rank(runtime) != 0) return;
 
+    double started = meter->steps > 1 ? meter->first_ended : meter->begun;
     fflush(stdout);
     fprintf(stderr, "time %.3f s on %d rank%s of %d worker%s: start-up %.3f s", now,
             vs_ranks(runtime), plural(vs_ranks(runtime)), vs_workers(runtime),
-            plural(vs_workers(runtime)), meter->first_ended);
+            plural(vs_workers(runtime)), started);
     if (meter->steps > 0) {
-        double step = meter->steps > 1 ? (now - meter->first_ended) / (double)(meter->steps - 1)
-                                       : now - meter->begun;
+        double step = (now - started) / (double)(meter->steps > 1 ? meter->steps - 1 : 1);
         fprintf(stderr, ", %" PRId64 " step%s of %.4g ms, ", meter->steps, plural(meter->steps),
                 1e3 * step);
         print_rate(work / step, unit);

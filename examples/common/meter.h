@@ -28,7 +28,8 @@ meter meter_begin(vs_runtime *runtime);
 void meter_step(meter *meter, double done);
 
 /* Waits and reports the rate of the steps after the first, each being `work` of `unit`. A run of
- * one step is rated on that step. Exits if the runtime holds an error. */
+ * one step is rated on that step, which is then no part of start-up. Exits if the runtime holds an
+ * error. */
 void meter_end(meter *meter, double work, const char *unit);
 
 #endif

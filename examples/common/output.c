@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { CHUNK_BYTES = 1 << 20, PROBLEM_SIZE = 1024 };
 
@@ -42,23 +43,27 @@ static void check_file(const output *output, bool failed) {
 }
 
 output output_open(vs_runtime *runtime, const char *path) {
-    output opened = {runtime, path, NULL};
+    output opened = {.runtime = runtime, .path = path};
     if (!path) return opened;
     bool writes = vs_rank(runtime) == 0;
-    if (writes) opened.stream = fopen(path, "w");
+    if (writes) opened.stream = fopen(path, "a");
     check_file(&opened, writes && !opened.stream);
     return opened;
 }
 
 void output_print(output *output, const char *format, ...) {
     if (!output->stream) return;
+    /* A pipe or a terminal cannot be emptied, and need not be. */
+    if (!output->begun)
+        output->stuck = ftruncate(fileno(output->stream), 0) != 0 && errno != EINVAL;
+    output->begun = true;
     va_list arguments;
     va_start(arguments, format);
     vfprintf(output->stream, format, arguments);
     va_end(arguments);
 }
 
-static void print_doubles(const void *values, int64_t first, int64_t count, void *output) {
+void output_each_double(const void *values, int64_t first, int64_t count, void *output) {
     (void)first;
     for (int64_t i = 0; i < count; i++)
         output_print(output, "%.17g\n", ((const double *)values)[i]);
@@ -67,7 +72,7 @@ static void print_doubles(const void *values, int64_t first, int64_t count, void
 void output_doubles(output *output, vs_field *field, vs_region *root) {
     if (!output->path) return;
     visit_chunks(output->runtime, field, root, vs_region_bounds(root), sizeof(double),
-                 print_doubles, output);
+                 output_each_double, output);
 }
 
 void output_close(output *output) {
@@ -75,7 +80,7 @@ void output_close(output *output) {
     bool failed = false;
     if (output->stream) {
         errno = EIO; /* stands if an earlier write failed and the last one succeeds */
-        failed = ferror(output->stream) != 0;
+        failed = output->stuck || ferror(output->stream) != 0;
         if (fclose(output->stream) != 0) failed = true;
         output->stream = NULL;
     }

@@ -16,16 +16,21 @@ void visit_chunks(vs_runtime *runtime, vs_field *field, vs_region *root, vs_box 
 typedef struct output {
     vs_runtime *runtime;
     const char *path;
-    FILE *stream; /* NULL except on rank 0 */
+    FILE *stream;      /* NULL except on rank 0 */
+    bool begun, stuck; /* something has been printed; the old contents could not be removed */
 } output;
 
-/* Open before a long run, so that a bad path is found at once. With a NULL path, as when --output
- * was not given, the functions below do nothing. */
+/* Open before a long run, so that a bad path is found at once. The file keeps what it holds until
+ * the first print, so a run that fails destroys no earlier result. With a NULL path, as when
+ * --output was not given, the functions below do nothing. */
 output output_open(vs_runtime *runtime, const char *path);
 
 void output_print(output *output, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Writes a field of doubles over a whole root, one "%.17g" a line. */
+/* A chunk_visitor whose context is an output. It writes one "%.17g" a line. */
+void output_each_double(const void *values, int64_t first, int64_t count, void *output);
+
+/* The same for a field over a whole root. */
 void output_doubles(output *output, vs_field *field, vs_region *root);
 
 /* Reports any write that failed. */

@@ -7,8 +7,8 @@
 /* About what a solver needs while it sets up, which is when it needs most. */
 enum { BYTES_PER_ROW = 100, BYTES_PER_ENTRY = 32 };
 
-bool sparse_fits(vs_runtime *runtime, int64_t order, int64_t count) {
-    return example_fits(runtime, BYTES_PER_ROW * (double)order + BYTES_PER_ENTRY * (double)count);
+double sparse_bytes(int64_t order, int64_t count) {
+    return BYTES_PER_ROW * (double)order + BYTES_PER_ENTRY * (double)count;
 }
 
 sparse sparse_create(vs_runtime *runtime, int64_t order, int64_t count, int64_t pieces) {

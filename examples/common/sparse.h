@@ -37,13 +37,7 @@ sparse sparse_read(vs_runtime *runtime, sparse_source source);
 /* A field of doubles on the rows, in the file's numbering. */
 vs_field *sparse_in_file_order(const sparse *matrix, vs_field *field);
 
-/* Whether a problem of this size could be solved in the ranks' memory. Local. */
-bool sparse_fits(vs_runtime *runtime, int64_t order, int64_t count);
-
-/* A use's points, for a task whose use is one run. */
-static inline vs_range task_run(vs_task *task, int use) {
-    vs_box bounds = vs_task_bounds(task, use);
-    return (vs_range){bounds.lo[0], bounds.hi[0]};
-}
+/* The memory that solving a problem of this size takes, over all ranks. */
+double sparse_bytes(int64_t order, int64_t count);
 
 #endif

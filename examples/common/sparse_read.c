@@ -40,7 +40,7 @@ static sparse load(vs_runtime *runtime, sparse_source source) {
     matrix_file file;
     share mine = {0};
     if (matrix_open(&file, source.path) && matrix_require_square(&file) &&
-        !sparse_fits(runtime, file.rows, file.stored))
+        !example_fits(runtime, sparse_bytes(file.rows, file.stored)))
         text_fail(&file.text, "%" PRId64 " rows and %" PRId64 " entries do not fit in memory",
                   file.rows, file.stored);
     if (text_ok(&file.text)) mine = read_share(runtime, &file, source.values);

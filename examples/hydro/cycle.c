@@ -1,7 +1,7 @@
 /* The time loop. A cycle is three launches, and the clock is a future that each cycle hands to the
  * next, so the program never waits for a time step. It learns that the run is over some cycles
  * late, and the tasks that it has launched by then do nothing. */
-#include "piece.h"
+#include "hydro/piece.h"
 
 #include <inttypes.h>
 
@@ -39,7 +39,7 @@ static void move_points(vs_task *task, int points_use, int loads_use, double dt)
     }
 }
 
-/* ---- The three tasks ------------------------------------------------------------------------- */
+/* ---- The three tasks ---- */
 
 enum {
     USE_VOLUME = MESH_USE_COUNT,
@@ -106,8 +106,7 @@ static int move_shared_points(vs_task *task) {
     return 0;
 }
 
-/* Charges zones for the work that they did, and returns the next clock as this piece would have it.
- */
+/* Charges zones for their work, and returns the next clock as this piece would have it. */
 static int update_zones(vs_task *task) {
     const hydro_clock clock = VS_RESULT(hydro_clock, task) = VS_INPUT(hydro_clock, task, 0);
     double dt;
@@ -151,7 +150,7 @@ static int update_zones(vs_task *task) {
     return 0;
 }
 
-/* ---- The loop -------------------------------------------------------------------------------- */
+/* ---- The loop ---- */
 
 static vs_future *launch_cycle(hydro *h, vs_future *clock) {
     vs_partition *zones = h->zones, *sides = h->sides;

@@ -1,4 +1,4 @@
-#include "deck.h"
+#include "hydro/deck.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,7 +19,7 @@ const deck DECK_DEFAULTS = {
     .stop_cycle = 999999,
 };
 
-/* ---- Values. Each reader takes the rest of a key's line. ------------------------------------- */
+/* ---- Values. Each reader takes the rest of a key's line. ---- */
 
 typedef bool (*value_reader)(text_file *text, const char *key, void *value);
 
@@ -108,7 +108,7 @@ static bool walls(text_file *text, const char *key, void *value) {
     return text_ok(text);
 }
 
-/* ---- Keys ------------------------------------------------------------------------------------ */
+/* ---- Keys ---- */
 
 typedef struct key {
     const char *name;

@@ -3,7 +3,7 @@
 #define HYDRO_DECK_H
 
 #include "common/text.h"
-#include "physics.h"
+#include "hydro/physics.h"
 
 #define DECK_MAX_ZONES (INT64_C(1) << 36)
 enum { DECK_MAX_ZONES_ACROSS = 1 << 22, DECK_MAX_WALLS = 16 };

@@ -1,5 +1,5 @@
 /* Adds up the energy of the gas. */
-#include "piece.h"
+#include "hydro/piece.h"
 
 enum { USE_MASS = MESH_USE_COUNT, USE_ENERGY, USE_MASS_SHARE, USE_SHARED };
 

@@ -3,7 +3,7 @@
 #define HYDRO_HYDRO_H
 
 #include "common/meter.h"
-#include "deck.h"
+#include "hydro/deck.h"
 
 /* Where a run stands between two cycles. */
 typedef struct hydro_clock {

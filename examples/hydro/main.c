@@ -1,26 +1,19 @@
 /* Lagrangian hydrodynamics on an unstructured mesh: the problem of Los Alamos's PENNANT. It shows
  * private, shared and ghost partitions, a time step that stays in a future, and checkpoints. */
 #include "common/example.h"
-#include "restart.h"
-#include "results.h"
+#include "hydro/restart.h"
+#include "hydro/results.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 static const double ENERGY_TOLERANCE = 1e-9;
 
 static deck read_deck(vs_runtime *runtime, const char *path) {
     char problem[TEXT_ERROR_SIZE];
     deck deck;
-    if (deck_read(path, &deck, problem)) {
-        double needed = hydro_bytes(&deck.mesh) / vs_ranks(runtime);
-        double present = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-        if (needed > present)
-            snprintf(problem, sizeof problem,
-                     "%s: meshparams asks for %.1f GB on each rank, and the machine has %.1f GB",
-                     path, needed / 1e9, present / 1e9);
-    }
+    deck_read(path, &deck, problem);
     example_check(runtime, problem);
+    example_require_memory(runtime, hydro_bytes(&deck.mesh), "meshparams");
     return deck;
 }
 

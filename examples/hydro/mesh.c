@@ -1,4 +1,4 @@
-#include "mesh.h"
+#include "hydro/mesh.h"
 
 static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t size_of(vs_range r) { return r.hi > r.lo ? r.hi - r.lo : 0; }
@@ -9,7 +9,7 @@ static bool holds(block b, vertex v) {
     return b.i.lo <= v.i && v.i < b.i.hi && b.j.lo <= v.j && v.j < b.j.hi;
 }
 
-/* ---- Pieces ---------------------------------------------------------------------------------- */
+/* ---- Pieces ---- */
 
 /* Takes the grid of pieces if it has more of them than the present one, or shorter cuts. */
 static void consider(mesh *m, int64_t across, int64_t up) {
@@ -46,7 +46,7 @@ static int64_t owning_strip(const mesh *m, int axis, int64_t site) {
     return zone < wide * (narrow + 1) ? zone / (narrow + 1) : (zone - wide) / narrow;
 }
 
-/* ---- Counting -------------------------------------------------------------------------------- */
+/* ---- Counting ---- */
 
 /* How many of these lines of sites are not on the border. */
 static int64_t inner_lines(const mesh *m, int axis, vs_range lines) {
@@ -83,8 +83,7 @@ static int64_t sides_in(const mesh *m, block zones) {
     return count;
 }
 
-/* The pieces before a block are the whole rows below it, and the part of its own rows to its left.
- */
+/* The pieces before a block are the rows below it, and the part of its own rows to its left. */
 static block below(block b, int64_t width) { return (block){{0, width}, before(b.j)}; }
 static block left_of(block b) { return (block){before(b.i), b.j}; }
 
@@ -136,7 +135,7 @@ int64_t mesh_deck_number(const mesh *m, grid_place zone) {
     return zone.j * m->zones[X] + zone.i + 1;
 }
 
-/* ---- Points ---------------------------------------------------------------------------------- */
+/* ---- Points ---- */
 
 static bool is_origin(const mesh *m, int64_t j) { return m->kind == MESH_PIE && j == 0; }
 

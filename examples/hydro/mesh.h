@@ -9,7 +9,7 @@
 #ifndef HYDRO_MESH_H
 #define HYDRO_MESH_H
 
-#include "plane.h"
+#include "hydro/plane.h"
 #include <viewshed.h>
 
 enum { MAX_CORNERS = 6 };

@@ -1,4 +1,4 @@
-#include "physics.h"
+#include "hydro/physics.h"
 
 #define TINY 1e-99
 

@@ -6,7 +6,7 @@
 #ifndef HYDRO_PHYSICS_H
 #define HYDRO_PHYSICS_H
 
-#include "mesh.h"
+#include "hydro/mesh.h"
 
 typedef struct gas_model {
     double gamma, least_sound_speed;

@@ -2,7 +2,7 @@
 #ifndef HYDRO_PIECE_H
 #define HYDRO_PIECE_H
 
-#include "hydro.h"
+#include "hydro/hydro.h"
 
 /* Such a task's first uses. It has `privilege` on its private points, and reads the others. */
 enum { USE_CORNERS, USE_START, USE_PRIVATE, USE_GHOST, MESH_USE_COUNT };

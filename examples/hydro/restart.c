@@ -1,4 +1,4 @@
-#include "restart.h"
+#include "hydro/restart.h"
 
 #include "common/example.h"
 

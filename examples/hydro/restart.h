@@ -2,7 +2,7 @@
 #ifndef HYDRO_RESTART_H
 #define HYDRO_RESTART_H
 
-#include "hydro.h"
+#include "hydro/hydro.h"
 
 void hydro_save(hydro *h, const char *path);
 

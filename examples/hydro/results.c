@@ -1,4 +1,4 @@
-#include "results.h"
+#include "hydro/results.h"
 
 #include <inttypes.h>
 
@@ -36,7 +36,7 @@ static void visit_zones(hydro *h, quantity wanted, chunk_visitor visit, output *
     vs_region_destroy(grid);
 }
 
-/* ---- The table ------------------------------------------------------------------------------- */
+/* ---- The table ---- */
 
 static void print_numbered(const void *values, int64_t first, int64_t count, void *out) {
     for (int64_t z = 0; z < count; z++)
@@ -53,12 +53,7 @@ void hydro_write_table(hydro *h, output *out) {
     output_close(out);
 }
 
-/* ---- VTK ------------------------------------------------------------------------------------- */
-
-static void print_values(const void *values, int64_t first, int64_t count, void *out) {
-    (void)first;
-    for (int64_t z = 0; z < count; z++) output_print(out, "%.17g\n", ((const double *)values)[z]);
-}
+/* ---- VTK ---- */
 
 static void print_vector(output *out, vec2 v) { output_print(out, "%.17g %.17g 0\n", v[X], v[Y]); }
 
@@ -121,7 +116,7 @@ void hydro_write_vtk(hydro *h, output *out) {
     output_print(out, "CELL_DATA %" PRId64 "\n", mesh_end(m, ZONES));
     for (quantity q = DENSITY; q < QUANTITY_COUNT; q++) {
         output_print(out, "SCALARS %s double 1\nLOOKUP_TABLE default\n", names[q]);
-        visit_zones(h, q, print_values, out);
+        visit_zones(h, q, output_each_double, out);
     }
     output_close(out);
 }

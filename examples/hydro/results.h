@@ -4,7 +4,7 @@
 #define HYDRO_RESULTS_H
 
 #include "common/output.h"
-#include "hydro.h"
+#include "hydro/hydro.h"
 
 /* PENNANT's table of density (zr), specific energy (ze) and pressure (zp). */
 void hydro_write_table(hydro *h, output *out);

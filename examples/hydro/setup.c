@@ -1,5 +1,5 @@
 /* Makes the regions and partitions, and has each piece generate its own part of the problem. */
-#include "piece.h"
+#include "hydro/piece.h"
 
 #include <inttypes.h>
 
@@ -32,7 +32,7 @@ static vs_partition *partition_runs(hydro *h, vs_region *parent, series which) {
     return result;
 }
 
-/* ---- Zones and sides ------------------------------------------------------------------------- */
+/* ---- Zones and sides ---- */
 
 static gas_state first_gas(const deck *deck, vec2 centre) {
     for (int axis = X; axis <= Y; axis++)
@@ -99,7 +99,7 @@ static void create_zones(hydro *h) {
               vs_write(h->start, h->sides), VS_ARGS(h->problem));
 }
 
-/* ---- Points ---------------------------------------------------------------------------------- */
+/* ---- Points ---- */
 
 static point_state first_point(const deck *deck, vec2 position) {
     point_state point = {.position = position};
@@ -145,7 +145,7 @@ static void create_points(hydro *h) {
               vs_write(h->points, h->shared_points), VS_ARGS(h->problem));
 }
 
-/* ---- The whole ------------------------------------------------------------------------------- */
+/* ---- The whole ---- */
 
 static void fold_loads(void *values, const void *contributions, size_t count) {
     for (size_t i = 0; i < count; i++)

@@ -2,7 +2,6 @@
 #include "common/example.h"
 #include "common/fingerprint.h"
 #include "common/meter.h"
-#include "common/room.h"
 #include "mergesort/sort.h"
 
 #include <inttypes.h>
@@ -29,9 +28,9 @@ static int fingerprint_keys(vs_task *task) {
 
 static uint64_t fingerprint_of(const sorter *sort) {
     uint64_t sum = 0;
-    vs_future_wait(VS_LAUNCH(sort->runtime, fingerprint_keys, vs_read(sort->keys, sort->pieces),
-                             vs_returns(VS_UINT64, VS_SUM)),
-                   &sum, sizeof sum);
+    vs_future *total = VS_LAUNCH(sort->runtime, fingerprint_keys, vs_read(sort->keys, sort->pieces),
+                                 vs_returns(VS_UINT64, VS_SUM));
+    vs_future_wait(total, &sum, sizeof sum);
     return sum;
 }
 
@@ -53,7 +52,8 @@ int main(int argc, char **argv) {
          .max = MAX_IN_PIECE},
         {"--range", "keys are drawn from 0 up to this", .integer = &range, .min = 1,
          .max = INT64_C(1) << 62},
-        {0}};
+        {0},
+    };
     vs_runtime *runtime =
         example_start(argc, argv, "Sorts random keys with tasks that spawn tasks.", flags);
     example_require_memory(runtime, 2 * sizeof(int64_t) * (double)(pieces * in_piece),

@@ -1,5 +1,7 @@
 #include "pagerank/edges.h"
 
+#include "common/tasks.h"
+
 #include <stdlib.h>
 
 static int draw_edges(vs_task *task) {

@@ -1,3 +1,4 @@
+/* Ranks the nodes of a graph, and checks that the ranks add up to 1. */
 #include "common/example.h"
 #include "common/meter.h"
 #include "common/output.h"
@@ -32,12 +33,12 @@ static void run_steps(ranking *ranking, meter *meter, int64_t steps) {
     }
 }
 
-static void print_podium(vs_runtime *rt, podium best) {
+static void print_podium(vs_runtime *runtime, podium best) {
     if (!(fabs(best.total - 1) < MAX_LEAK))
-        example_fail(rt, "the ranks sum to %.17g, and not to 1", best.total);
-    example_print(rt, "place       node  rank\n");
+        example_fail(runtime, "the ranks sum to %.17g, and not to 1", best.total);
+    example_print(runtime, "place       node  rank\n");
     for (int place = 0; place < PODIUM_PLACES && best.places[place].rank > 0; place++)
-        example_print(rt, "%5d %10" PRId64 "  %.10e\n", place + 1, best.places[place].node + 1,
+        example_print(runtime, "%5d %10" PRId64 "  %.10e\n", place + 1, best.places[place].node + 1,
                       best.places[place].rank);
 }
 
@@ -59,31 +60,34 @@ int main(int argc, char **argv) {
         {"--nodes", "with no file: nodes, of 8 edges each", .integer = &shape.nodes, .min = 1,
          .max = INT32_MAX},
         {"--far", "with no file: share of edges that end anywhere", .real = &shape.far, .max = 1},
-        {0}};
-    vs_runtime *rt = example_start(
+        {0},
+    };
+    vs_runtime *runtime = example_start(
         argc, argv, "Ranks the nodes of a graph, or of a random one, and prints the top ten.",
         flags);
-    bool fits = source.path || sparse_fits(rt, shape.nodes, shape.nodes * RANDOM_DEGREE);
-    example_check(rt, fits ? NULL : "--nodes: a graph of that size does not fit in memory");
+    if (!source.path)
+        example_require_memory(runtime, sparse_bytes(shape.nodes, shape.nodes * RANDOM_DEGREE),
+                               "--nodes");
 
-    sparse graph = source.path ? sparse_read(rt, source) : generate_graph(rt, shape, source.pieces);
-    output output = output_open(rt, output_path);
+    sparse graph =
+        source.path ? sparse_read(runtime, source) : generate_graph(runtime, shape, source.pieces);
+    output output = output_open(runtime, output_path);
     int64_t edges = vs_region_size(graph.entries);
     ranking ranking = ranking_create(graph);
 
-    meter meter = meter_begin(rt);
+    meter meter = meter_begin(runtime);
     if (steps == UNTIL_CONVERGED)
         run_until_converged(&ranking, &meter);
     else
         run_steps(&ranking, &meter, steps);
     meter_end(&meter, (double)edges, "edges");
 
-    example_print(rt,
+    example_print(runtime,
                   "nodes %" PRId64 ", edges %" PRId64 ", pieces %" PRId64 ", steps %" PRId64 "\n",
                   graph.order, edges, graph.pieces, meter.steps);
     vs_field *rank = sparse_in_file_order(&graph, ranking.rank);
-    print_podium(rt, find_podium(rt, rank, graph.own));
+    print_podium(runtime, find_podium(runtime, rank, graph.own));
     output_doubles(&output, rank, graph.rows);
     output_close(&output);
-    return example_stop(rt);
+    return example_stop(runtime);
 }

@@ -3,7 +3,7 @@
  * feed at once, so there the same task runs under a sum reduction. */
 #include "pagerank/ranking.h"
 
-#include "common/pairs.h"
+#include "common/tasks.h"
 
 static int push(vs_task *task) {
     double *inflow = VS_DATA(double, task, 0);
@@ -31,17 +31,18 @@ static int update(vs_task *task) {
 
 /* The pushes feed the next step, so the workers have them to do while the program waits. */
 void ranking_step(ranking *r) {
-    vs_runtime *rt = r->graph.runtime;
+    vs_runtime *runtime = r->graph.runtime;
     vs_partition *own = r->graph.own;
     vs_field *from = r->graph.row, *to = r->graph.column;
     vs_future *before = r->totals;
 
-    r->totals = VS_LAUNCH(rt, update, vs_read_write(r->rank, own), vs_read_write(r->inflow, own),
-                          vs_write(r->share, own), vs_read(r->degree, own), vs_input(before),
-                          VS_ARGS(r->graph.order), vs_returns_sized(sizeof(rank_totals), r->sum));
-    VS_LAUNCH(rt, push, vs_read_write(r->inflow, own), vs_read(r->share, own),
+    r->totals =
+        VS_LAUNCH(runtime, update, vs_read_write(r->rank, own), vs_read_write(r->inflow, own),
+                  vs_write(r->share, own), vs_read(r->degree, own), vs_input(before),
+                  VS_ARGS(r->graph.order), vs_returns_sized(sizeof(rank_totals), r->sum));
+    VS_LAUNCH(runtime, push, vs_read_write(r->inflow, own), vs_read(r->share, own),
               vs_read(from, r->inner), vs_read(to, r->inner));
-    VS_LAUNCH(rt, push, vs_reduce(r->inflow, r->ghost, VS_SUM), vs_read(r->share, own),
+    VS_LAUNCH(runtime, push, vs_reduce(r->inflow, r->ghost, VS_SUM), vs_read(r->share, own),
               vs_read(from, r->outer), vs_read(to, r->outer));
     vs_future_destroy(before);
 }

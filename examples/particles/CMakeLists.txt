@@ -1,1 +1,1 @@
-viewshed_add_example(particles SOURCES main.c particles.c physics.c)
+viewshed_add_example(particles SOURCES main.c particles.c check.c physics.c)

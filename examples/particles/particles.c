@@ -1,7 +1,6 @@
 #include "particles/particles.h"
 
 #include "common/example.h"
-#include "common/fingerprint.h"
 
 #include <stdlib.h>
 
@@ -44,7 +43,7 @@ static int move(vs_task *task) {
 
 particles particles_create(vs_runtime *runtime, periodic_box box, int64_t count) {
     vs_region *root = vs_region_create(runtime, "particles", vs_box1(0, count));
-    particles gas = {.runtime = runtime, .box = box};
+    particles gas = {.runtime = runtime, .box = box, .count = count};
     gas.id = vs_field_create(root, "id", VS_INT64);
     gas.position = vs_field_create_sized(root, "position", sizeof(position), _Alignof(position));
     gas.momentum = vs_field_create_sized(root, "momentum", sizeof(momentum), _Alignof(momentum));
@@ -100,41 +99,4 @@ void particles_step(particles *gas, int64_t step) {
               vs_read(gas->position, gas->nearby), VS_ARGS(gas->box));
     VS_LAUNCH(gas->runtime, move, vs_read_write(gas->position, gas->cells),
               vs_read(gas->momentum, gas->cells), VS_ARGS(gas->box));
-}
-
-void census_add(census *sum, int64_t id, position at, momentum moving) {
-    for (int axis = 0; axis < 2; axis++) sum->momentum[axis] += (uint64_t)moving.along[axis];
-    sum->ids += fingerprint_bits(id, 0);
-    sum->fingerprint += fingerprint_particle(id, at, moving);
-}
-
-static int take_census(vs_task *task) {
-    const position *at = VS_DATA(const position, task, 0);
-    const momentum *moving = VS_DATA(const momentum, task, 1);
-    const int64_t *id = VS_DATA(const int64_t, task, 2);
-    census sum = {0};
-    VS_FOR_POINTS (p, task, 0) census_add(&sum, id[p], at[p], moving[p]);
-    VS_RESULT(census, task) = sum;
-    return 0;
-}
-
-static void merge_censuses(void *values, const void *contributions, size_t count) {
-    census *sums = values;
-    const census *parts = contributions;
-    for (size_t i = 0; i < count; i++) {
-        for (int axis = 0; axis < 2; axis++) sums[i].momentum[axis] += parts[i].momentum[axis];
-        sums[i].ids += parts[i].ids;
-        sums[i].fingerprint += parts[i].fingerprint;
-    }
-}
-
-census particles_census(const particles *gas) {
-    census sum = {0};
-    vs_operator merge =
-        vs_operator_create(gas->runtime, "census", sizeof sum, &sum, merge_censuses);
-    vs_future_wait(VS_LAUNCH(gas->runtime, take_census, vs_read(gas->position, gas->cells),
-                             vs_read(gas->momentum, gas->cells), vs_read(gas->id, gas->cells),
-                             vs_returns_sized(sizeof sum, merge)),
-                   &sum, sizeof sum);
-    return sum;
 }

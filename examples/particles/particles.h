@@ -8,24 +8,15 @@
 typedef struct particles {
     vs_runtime *runtime;
     periodic_box box;
+    int64_t count;
     vs_field *id, *position, *momentum, *cell;
     vs_partition *cells;
     vs_partition *nearby; /* each cell with the eight around it */
 } particles;
 
-/* Sums over particles, which wrap. */
-typedef struct census {
-    uint64_t momentum[2], ids, fingerprint;
-} census;
-
 particles particles_create(vs_runtime *runtime, periodic_box box, int64_t count);
 
 /* Steps are numbered from 0. */
 void particles_step(particles *gas, int64_t step);
-
-void census_add(census *sum, int64_t id, position at, momentum moving);
-
-/* Waits for the census of all the particles. */
-census particles_census(const particles *gas);
 
 #endif

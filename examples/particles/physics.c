@@ -1,6 +1,6 @@
 #include "particles/physics.h"
 
-#include "common/fingerprint.h"
+#include "common/random.h"
 
 enum {
     SEED = 6,
@@ -59,12 +59,4 @@ void move_particle(periodic_box box, position *at, momentum moving) {
         int64_t move = speed > MAX_MOVE ? MAX_MOVE : speed < -MAX_MOVE ? -MAX_MOVE : speed;
         at->along[axis] = (int32_t)((at->along[axis] + move + width) % width);
     }
-}
-
-uint64_t fingerprint_particle(int64_t id, position at, momentum moving) {
-    uint64_t sum = 0;
-    for (int axis = 0; axis < 2; axis++)
-        sum += fingerprint_bits(4 * id + axis, (uint64_t)at.along[axis]) +
-               fingerprint_bits(4 * id + 2 + axis, (uint64_t)moving.along[axis]);
-    return sum;
 }

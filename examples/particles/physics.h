@@ -39,6 +39,4 @@ void push_particle(periodic_box box, position at, momentum *moving, const positi
 
 void move_particle(periodic_box box, position *at, momentum moving);
 
-uint64_t fingerprint_particle(int64_t id, position at, momentum moving);
-
 #endif

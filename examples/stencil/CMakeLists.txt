@@ -1,1 +1,1 @@
-viewshed_add_example(stencil SOURCES main.c stencil.c kernels.c)
+viewshed_add_example(stencil SOURCES main.c stencil.c check.c kernels.c)

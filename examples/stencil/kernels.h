@@ -1,5 +1,4 @@
-/* The stencil's arithmetic, on plain memory. Each function works on the points of its first view.
- */
+/* The stencil's arithmetic, on plain memory. A function works on the points of its first view. */
 #ifndef STENCIL_KERNELS_H
 #define STENCIL_KERNELS_H
 

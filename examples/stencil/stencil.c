@@ -44,8 +44,8 @@ void stencil_step(const stencil *grid) {
 
 uint64_t stencil_result(const stencil *grid) {
     uint64_t sum = 0;
-    vs_future_wait(VS_LAUNCH(grid->runtime, fingerprint, vs_read(grid->out, grid->tiles),
-                             VS_ARGS(grid->problem), vs_returns(VS_UINT64, VS_SUM)),
-                   &sum, sizeof sum);
+    vs_future *total = VS_LAUNCH(grid->runtime, fingerprint, vs_read(grid->out, grid->tiles),
+                                 VS_ARGS(grid->problem), vs_returns(VS_UINT64, VS_SUM));
+    vs_future_wait(total, &sum, sizeof sum);
     return sum;
 }

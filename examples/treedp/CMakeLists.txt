@@ -1,1 +1,1 @@
-viewshed_add_example(treedp SOURCES treedp.c)
+viewshed_add_example(treedp SOURCES main.c)

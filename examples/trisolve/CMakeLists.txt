@@ -1,1 +1,1 @@
-viewshed_add_example(trisolve SOURCES trisolve.c load.c substitute.c)
+viewshed_add_example(trisolve SOURCES main.c load.c substitute.c)

@@ -38,5 +38,5 @@ int main(void) {
     vs_status status = vs_export(now, vs_box1(CELLS / 2, CELLS / 2 + 1), &middle, NULL);
     if (status == VS_OK && vs_rank(rt) == 0)
         printf("after %d steps the middle is at %.17g\n", STEPS, middle);
-    return (int)vs_stop(rt);
+    return vs_stop(rt);
 }

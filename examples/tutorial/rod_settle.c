@@ -37,9 +37,9 @@ int main(void) {
         vs_future *largest =
             VS_LAUNCH(rt, spread, vs_write(heat[(steps + 1) % 2], own),
                       vs_read(heat[steps % 2], halo), vs_returns(VS_DOUBLE, VS_MAX));
-        if (vs_future_wait(largest, &change, sizeof change) != VS_OK) return (int)vs_stop(rt);
+        if (vs_future_wait(largest, &change, sizeof change) != VS_OK) return vs_stop(rt);
         vs_future_destroy(largest);
     }
     if (vs_rank(rt) == 0) printf("settled after %d steps\n", steps);
-    return (int)vs_stop(rt);
+    return vs_stop(rt);
 }

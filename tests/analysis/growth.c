@@ -1,8 +1,6 @@
 /* Memory and work in long loops and on many pieces. Both are counted, so nothing here is timed. */
 #include "stage.h"
 
-#include <cmocka.h>
-
 enum { SUM = 1, PRODUCT = 2, LAG = 64 };
 
 typedef void (*loop_body)(stage *self, int64_t round, const void *context);
@@ -36,7 +34,7 @@ static void loops_over_partitions_stay_flat(void **state) {
     static const int modes[][2] = {{VS_MODE_READ, VS_MODE_READ},  {SUM, SUM},
                                    {VS_MODE_READ, SUM},           {SUM, PRODUCT},
                                    {VS_MODE_WRITE, VS_MODE_READ}, {VS_MODE_WRITE, VS_MODE_WRITE}};
-    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++) {
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
         stage self;
         stage_open(&self, *(int *)*state, vs_box1(0, 64));
         vs_partition *own = stage_equal(self.root, 4), *halo = stage_grown(own, 2);

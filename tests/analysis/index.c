@@ -2,8 +2,6 @@
 #include "analysis/cells.h"
 #include "stage.h"
 
-#include <cmocka.h>
-
 /* The cell of the one set that a region has just been written as. */
 static const vs_cell *cell_of(stage *self, const vs_region *region) {
     const vs_reach *reach =

@@ -1,15 +1,16 @@
 /* Random uses of random region trees, against a history kept for each point. */
+#include "common/random.h"
 #include "geometry/order.h"
 #include "stage.h"
 
-#include <cmocka.h>
 #include <stdlib.h>
 
 enum { POINTS = 512, ENTRIES = 400, PARTITIONS = 8, DEFAULT_SEEDS = 24, KNOWN_AREAS = 12 };
 
 typedef struct world {
     stage stage;
-    uint64_t seed, random;
+    uint64_t seed;
+    random_stream random;
     int64_t side;
     int write_share; /* of 16 */
     vs_partition *partitions[PARTITIONS];
@@ -19,10 +20,7 @@ typedef struct world {
     bool seen[ENTRIES][POINTS];
 } world;
 
-static int64_t below(world *self, int64_t limit) {
-    self->random = vs__mix(self->random, 0x5851F42D4C957F2D) + 1;
-    return (int64_t)((self->random >> 8) % (uint64_t)limit);
-}
+static int64_t below(world *self, int64_t limit) { return random_below(&self->random, limit); }
 
 /* Roots start at -3 on each axis. */
 static void mark(const world *self, const vs_set *set, bool *marks) {
@@ -214,7 +212,8 @@ static void run_seed(int algorithm, uint64_t seed) {
     static const int64_t sides[] = {POINTS, 22, 8};
     world *self = calloc(1, sizeof *self);
     assert_non_null(self);
-    self->seed = self->random = seed;
+    self->seed = seed;
+    self->random = random_for(seed, 0);
     self->side = sides[seed % 3];
     self->write_share = 1 << below(self, 4);
     vs_box bounds = vs_box3(-3, self->side - 3, -3, self->side - 3, -3, self->side - 3);

@@ -1,7 +1,5 @@
 #include "stage.h"
 
-#include <cmocka.h>
-
 void stage_open(stage *self, int algorithm, vs_box bounds) {
     *self = (stage){.next_id = 1};
     self->forest = (vs_forest){.heap = &self->heap, .geometry.heap = &self->heap, .ranks = 2};

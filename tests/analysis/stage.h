@@ -1,9 +1,10 @@
 /* A forest with one analysis on it, and no runtime. */
-#ifndef STAGE_H
-#define STAGE_H
+#ifndef TESTS_ANALYSIS_STAGE_H
+#define TESTS_ANALYSIS_STAGE_H
 
 #include "analysis/analysis.h"
 #include "base/settings.h"
+#include "common/assertions.h"
 
 typedef struct stage {
     vs_heap heap;
@@ -15,11 +16,11 @@ typedef struct stage {
 } stage;
 
 /* Three of cmocka's tests, each with its algorithm's number for a state. */
+#define UNDER_ALGORITHM(test, algorithm)                                                           \
+    { #test " (" #algorithm ")", test, NULL, NULL, &(int){algorithm }, }
 #define UNDER_EACH_ALGORITHM(test)                                                                 \
-    {#test " (raycast)", test, NULL, NULL, &(int){VS_RAYCAST}},                                    \
-        {#test " (warnock)", test, NULL, NULL, &(int){VS_WARNOCK}}, {                              \
-#test " (painter)", test, NULL, NULL, &(int) { VS_PAINTER }                                \
-    }
+    UNDER_ALGORITHM(test, VS_RAYCAST), UNDER_ALGORITHM(test, VS_WARNOCK),                          \
+        UNDER_ALGORITHM(test, VS_PAINTER)
 
 /* The forest claims two ranks, so that partitions can be spread. */
 void stage_open(stage *self, int algorithm, vs_box bounds);

@@ -5,8 +5,6 @@
 #include "analysis/canvas.h"
 #include "stage.h"
 
-#include <cmocka.h>
-
 enum { PIECES = 3, TASKS = 9, SUM = 1, UP = 0, DOWN = 1 };
 
 typedef struct example {

@@ -1,13 +1,7 @@
 /* Checking mode names each kind of wrong declaration, and passes what is right. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "common/assertions.h"
 
-#include <cmocka.h>
 #include <stdatomic.h>
-#include <string.h>
-#include <viewshed.h>
 
 enum { POINTS = 300000, PIECES = 3, EACH = POINTS / PIECES };
 
@@ -25,8 +19,7 @@ static int count_up(vs_task *task) {
 }
 
 static program start(void) {
-    program self = {.runtime = vs_start("check=on")};
-    vs_on_error(self.runtime, NULL, NULL);
+    program self = {.runtime = start_quietly("check=on")};
     self.root = vs_region_create(self.runtime, "line", vs_box1(0, POINTS));
     self.x = vs_field_create(self.root, "x", VS_DOUBLE);
     self.y = vs_field_create(self.root, "y", VS_DOUBLE);
@@ -36,11 +29,10 @@ static program start(void) {
 }
 
 static void expect(vs_runtime *runtime, const char *task, const char *finding) {
-    assert_int_equal(vs_wait(runtime), VS_ERROR_CHECK);
-    const char *message = vs_error_message(runtime);
-    if (!strstr(message, task) || !strstr(message, "check.c:") || !strstr(message, finding))
-        fail_msg("expected '%s' and '%s' in: %s", task, finding, message);
-    assert_int_equal(vs_stop(runtime), VS_ERROR_CHECK);
+    vs_wait(runtime);
+    assert_contains(vs_error_message(runtime), task);
+    assert_contains(vs_error_message(runtime), "check.c:");
+    stop_with(runtime, VS_ERROR_CHECK, finding);
 }
 
 /* Piece 1 adds to the point in its arguments. */
@@ -64,7 +56,7 @@ static void stray_writes(void **state) {
         {VS_READ, 100005, "wrote point 100005 through use 0 (read, field 'x')"},
         {VS_REDUCE, 200001, "reduced into point 200001, outside the region of use 0 (reduce"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         program self = start();
         VS_LAUNCH(self.runtime, poke,
                   vs_use(cases[i].privilege, self.x, VS_WHERE(self.own), VS_SUM),
@@ -240,5 +232,6 @@ int main(void) {
         cmocka_unit_test(right_programs_pass),
         cmocka_unit_test(independent_tasks_are_shuffled),
     };
+    prepare_ranks();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

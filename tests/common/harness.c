@@ -112,14 +112,6 @@ static int run_under(const char *settings, const test *const *lists, bool last) 
     return _cmocka_run_group_tests(settings, chosen, count, NULL, NULL);
 }
 
-void prepare_ranks(void) {
-    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
-    if (rank == NULL) rank = getenv("PMI_RANK");
-    if (rank == NULL) return;
-    setenv("CMOCKA_TEST_ABORT", "1", 1);
-    if (strcmp(rank, "0") != 0 && freopen("/dev/null", "w", stdout) == NULL) abort();
-}
-
 int run_suites(int argc, char **argv, const test *const *lists) {
     static const char *const usual[] = {"analysis=painter,workers=1", "analysis=painter,workers=3",
                                         "analysis=warnock,workers=1", "analysis=warnock,workers=3",

@@ -7,13 +7,7 @@
 #ifndef TESTS_COMMON_HARNESS_H
 #define TESTS_COMMON_HARNESS_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#include <viewshed.h>
+#include "assertions.h"
 
 enum { POINTS = 12 };
 
@@ -45,9 +39,6 @@ typedef struct test {
 
 /* Each list ends with a test that has no name, and `lists` ends with NULL. */
 int run_suites(int argc, char **argv, const test *const *lists);
-
-/* Only the first rank reports. A failure ends the job: the others would go on out of step. */
-void prepare_ranks(void);
 
 /* A runtime with the current settings, and `extra` laid over them. */
 vs_runtime *start_runtime(const char *extra);

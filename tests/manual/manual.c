@@ -1,7 +1,7 @@
 /* Holds the manual to the product: its code is code that is compiled, its output is what that code
  * prints, and its pictures are what the library gives. `manual FOLDER` redraws the pictures. */
+#include "common/shell.h"
 #include "pictures.h"
-#include "shell/shell.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -56,8 +56,8 @@ static void the_code_shown_is_compiled(void **state) {
     assert_quotes(DOCS "mpi.md", (const char *[]){EXAMPLES "inside_mpi/main.c", NULL});
 }
 
-static void assert_prints(int ranks, const char *program, const char *expected, const char *path) {
-    outcome run = run_example(have_ranks() ? ranks : 1, "", "%s", program);
+static void assert_shown(int ranks, const char *program, const char *expected, const char *path) {
+    outcome run = run_example(ranks, "", "%s", program);
     assert_succeeded(run);
     assert_string_equal(run.out, expected);
     char *page = read_text(path);
@@ -69,8 +69,8 @@ static void the_parallel_rod_is_the_serial_rod(void **state) {
     (void)state;
     char *serial = strdup(run_example(1, "", "rod_serial").out);
     assert_contains(serial, "the middle is at");
-    assert_prints(1, "rod_parallel", serial, DOCS "tutorial.md");
-    assert_prints(2, "rod_parallel", serial, DOCS "tutorial.md");
+    assert_shown(1, "rod_parallel", serial, DOCS "tutorial.md");
+    assert_shown(2, "rod_parallel", serial, DOCS "tutorial.md");
     free(serial);
 }
 
@@ -96,14 +96,14 @@ static void the_rod_settles_when_a_plain_loop_does(void **state) {
     (void)state;
     char expected[64];
     snprintf(expected, sizeof expected, "settled after %d steps\n", steps_to_settle());
-    assert_prints(1, "rod_settle", expected, DOCS "tutorial.md");
-    assert_prints(2, "rod_settle", expected, DOCS "tutorial.md");
+    assert_shown(1, "rod_settle", expected, DOCS "tutorial.md");
+    assert_shown(2, "rod_settle", expected, DOCS "tutorial.md");
 }
 
 static void the_runtime_works_inside_mpi(void **state) {
     (void)state;
     if (!have_ranks()) skip();
-    assert_prints(3, "inside_mpi", "every cell is right\n", DOCS "mpi.md");
+    assert_shown(3, "inside_mpi", "every cell is right\n", DOCS "mpi.md");
 }
 
 static void the_pictures_are_current(void **state) {

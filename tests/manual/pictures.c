@@ -1,7 +1,7 @@
 /* The code of docs/partitions.md. Its pictures are drawn from what the library answers. */
 #include "pictures.h"
 
-#include "shell/shell.h"
+#include "common/assertions.h"
 #include "svg.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "svg.h"
 
-#include "shell/shell.h"
+#include "common/assertions.h"
 
 #include <stdio.h>
 

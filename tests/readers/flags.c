@@ -1,5 +1,5 @@
 #include "common/flags.h"
-#include "shell/shell.h"
+#include "common/assertions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +61,7 @@ static void errors_name_the_flag_and_the_cause(void **state) {
         {"a --cut rows", "--cut: 'rows' is not one of tiles|strips"},
         {"a --quiet=1", "--quiet: takes no value"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(parse(cases[i][0]), cases[i][1]);
 }
 

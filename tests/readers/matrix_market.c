@@ -1,7 +1,6 @@
 #include "common/matrix_market.h"
+#include "common/files.h"
 #include "common/random.h"
-#include "fuzz.h"
-#include "shell/shell.h"
 
 #include <glob.h>
 #include <inttypes.h>
@@ -10,7 +9,6 @@
 
 #define BANNER "%%MatrixMarket matrix "
 #define GENERAL BANNER "coordinate real general\n"
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* A file, and its entries as "row column real imaginary;". */
 static const char *const GOOD[][2] = {
@@ -25,6 +23,8 @@ static const char *const GOOD[][2] = {
     {BANNER "array real symmetric\n2 2\n1\n2\n3\n", "0 0 1 0;1 0 2 0;0 1 2 0;1 1 3 0;"},
     {BANNER "array real skew-symmetric\n1 1\n", ""},
     {GENERAL "0 0 0\n", ""},
+    {"%MatrixMarket matrix coordinate double general\n1 1 1\n1 1 0.5\n", "0 0 0.5 0;"},
+    {BANNER "coordinate unsigned-integer general\n1 1 1\n1 1 5\n", "0 0 5 0;"},
 };
 
 /* A file, and how its error starts. */
@@ -69,12 +69,13 @@ static const char *describe(const char *contents) {
 
 static void good_files_give_their_entries(void **state) {
     (void)state;
-    for (size_t i = 0; i < COUNT(GOOD); i++) assert_string_equal(describe(GOOD[i][0]), GOOD[i][1]);
+    for (size_t i = 0; i < COUNT_OF(GOOD); i++)
+        assert_string_equal(describe(GOOD[i][0]), GOOD[i][1]);
 }
 
 static void bad_files_give_line_and_cause(void **state) {
     (void)state;
-    for (size_t i = 0; i < COUNT(BAD); i++) assert_contains(describe(BAD[i][0]), BAD[i][1]);
+    for (size_t i = 0; i < COUNT_OF(BAD); i++) assert_contains(describe(BAD[i][0]), BAD[i][1]);
 }
 
 /* A weighted sum that ignores the entries' order and any zeros. It is exact on small integers. */
@@ -114,41 +115,11 @@ static void public_files_read_and_match_their_expansions(void **state) {
     assert_true(pairs > 0);
 }
 
-/* Replaces a few bytes somewhere by a word that the format cares about. */
-static size_t mutate(uint8_t *bytes, size_t size, random_stream *stream) {
-    static const char *const words[] = {
-        "",      "\n",      "\r",       " ", "%",    "-",          "0",
-        "1",     "2",       "3",        ".", "e999", "2147483647", "9223372036854775808",
-        "array", "pattern", "symmetric"};
-    const char *word = words[random_below(stream, COUNT(words))];
-    size_t at = size - (size_t)random_below(stream, 1 + random_below(stream, (int64_t)size + 1));
-    size_t removed = (size_t)random_below(stream, 3), added = strlen(word);
-    if (removed > size - at) removed = size - at;
-    memmove(bytes + at + added, bytes + at + removed, size - at - removed);
-    for (size_t i = 0; i < added; i++) bytes[at + i] = (uint8_t)word[i];
-    if (random_below(stream, 8) == 0) bytes[at] = (uint8_t)random_bits(stream);
-    return size + added - removed;
-}
-
-static void mutated_files_are_read_or_refused(void **state) {
-    (void)state;
-    for (int64_t seed = 0; seed < 10000; seed++) {
-        random_stream stream = random_for(9, seed);
-        const char *sample = GOOD[random_below(&stream, COUNT(GOOD))][0];
-        uint8_t bytes[512] = {0};
-        size_t size = (size_t)snprintf((char *)bytes, sizeof bytes, "%s", sample);
-        for (int64_t left = random_below(&stream, 4); left >= 0; left--)
-            size = mutate(bytes, size, &stream);
-        LLVMFuzzerTestOneInput(bytes, size);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(good_files_give_their_entries),
         cmocka_unit_test(bad_files_give_line_and_cause),
         cmocka_unit_test(public_files_read_and_match_their_expansions),
-        cmocka_unit_test(mutated_files_are_read_or_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

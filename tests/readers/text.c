@@ -1,7 +1,7 @@
 #include "common/text.h"
+#include "common/files.h"
 #include "common/numbers.h"
 #include "common/random.h"
-#include "shell/shell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -92,7 +92,7 @@ static void numbers_match_the_c_library(void **state) {
         assert_memory_equal(&real, &expected, sizeof real);
     }
     static const char *const neither[] = {"", "-", ".", "-.", "1.2.3", "1e", "--1", "1,5"};
-    for (size_t i = 0; i < sizeof neither / sizeof *neither; i++)
+    for (size_t i = 0; i < COUNT_OF(neither); i++)
         assert_false(parse_integer(neither[i], &(int64_t){0}) ||
                      parse_real(neither[i], &(double){0}));
 }

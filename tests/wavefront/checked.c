@@ -1,5 +1,5 @@
 /* With check=on, a body that strays from its shape is caught, however its loop was cut. */
-#include "testing.h"
+#include "loops.h"
 
 typedef enum stray { NONE, READS_PREVIOUS, READS_THIRD, WRITES_PARENT } stray;
 

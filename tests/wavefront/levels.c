@@ -1,5 +1,5 @@
 /* Levels and launches of known loops, their order against other tasks, and how they fail. */
-#include "testing.h"
+#include "loops.h"
 
 #include <stdlib.h>
 
@@ -287,5 +287,6 @@ int main(void) {
         cmocka_unit_test(a_failure_ends_the_loop_at_its_level),
         cmocka_unit_test(a_failure_without_an_index_names_the_run),
     };
+    prepare_ranks();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

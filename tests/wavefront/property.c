@@ -1,7 +1,7 @@
 /* Random shapes, starts, sizes and grains against the plain loop. Usage: [seeds [first seed]]. */
 #include "common/random.h"
+#include "loops.h"
 #include "random_loop.h"
-#include "testing.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -217,5 +217,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(equals_the_plain_loop),
         cmocka_unit_test(a_failure_names_the_lowest_index_that_was_reached),
     };
+    prepare_ranks();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* What is refused before anything runs, and the reason given. */
-#include "testing.h"
+#include "loops.h"
 
 enum { SIZE = 8 };
 

@@ -1,6 +1,7 @@
 /* Conjugate gradient on 2 million rows. Every side has the residual in hand after each step. */
 #include "bench.h"
 #include "cg/solver.h"
+#include "common/tasks.h"
 #include "peer.h"
 
 enum { PIECES = 64 };

@@ -1,6 +1,0 @@
-foreach(program stencil circuit cholesky particles mergesort)
-  if(TARGET ${program})
-    viewshed_add_test(${program}_example SOURCES ${program}.c everywhere.c LIBRARIES tests_shell)
-    add_dependencies(test_${program}_example ${program})
-  endif()
-endforeach()

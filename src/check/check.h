@@ -11,4 +11,8 @@
 void vs__check_start(vs_exec *exec);
 void vs__check_stop(vs_exec *exec);
 
+/* Says that a child of the running task may set these points, so the task need not. They last as
+ * long as its children. Without checking mode it does nothing. */
+void vs__check_delegate(vs_task *task, const vs_field *field, const vs_set *points);
+
 #endif

@@ -65,22 +65,24 @@ static vs_enclosure *enclose(vs_heap *heap, vs_enclosures *enclosures, size_t gu
     return made;
 }
 
+static vs_enclosure *find_kept(const vs_enclosures *enclosures, size_t guard_bytes) {
+    const vs_ranges wanted = enclosures->wanted;
+    VS_EACH (vs_enclosure *, each, enclosures->all) {
+        vs_enclosure *kept = *each;
+        if (!kept->taken && kept->spans.count == wanted.count &&
+            (size_t)(kept->start - kept->mapping) >= guard_bytes &&
+            memcmp(kept->spans.items, wanted.items, wanted.count * sizeof(vs_range)) == 0)
+            return kept;
+    }
+    return NULL;
+}
+
 vs_enclosure *vs__enclosure_take(vs_heap *heap, vs_enclosures *enclosures, const vs_set *points,
                                  size_t size, size_t guard_bytes, vs_memory *memory) {
     *memory = lay_out(points, size);
     find_spans(heap, &enclosures->wanted, memory, points);
     guard_bytes = vs__round_up(guard_bytes, (size_t)sysconf(_SC_PAGESIZE));
-    vs_enclosure *found = NULL;
-    VS_EACH (vs_enclosure *, each, enclosures->all) {
-        vs_enclosure *kept = *each;
-        if (kept->taken || kept->spans.count != enclosures->wanted.count ||
-            (size_t)(kept->start - kept->mapping) < guard_bytes ||
-            memcmp(kept->spans.items, enclosures->wanted.items,
-                   kept->spans.count * sizeof(vs_range)) != 0)
-            continue;
-        found = kept;
-        break;
-    }
+    vs_enclosure *found = find_kept(enclosures, guard_bytes);
     if (!found) found = enclose(heap, enclosures, guard_bytes);
     found->taken = true;
     memory->data = found->start;

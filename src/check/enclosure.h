@@ -7,26 +7,23 @@
 
 typedef struct vs_enclosure {
     char *mapping, *start; /* spans are bytes from `start` */
-    size_t bytes, open_bytes;
+    size_t bytes;
     vs_ranges spans;
     bool taken;
 } vs_enclosure;
 
-/* One worker's. Changing protections is slow, so they are kept for tasks that need the same spans.
- */
+/* One worker's. Changing protections is slow, so they are kept for tasks with the same spans. */
 typedef struct vs_enclosures {
     VS_VECTOR(vs_enclosure *) all;
     vs_ranges wanted;
     size_t open_bytes;
 } vs_enclosures;
 
-/* Lays the points out, with a margin on every side, and `guard_bytes` of closed addresses beyond.
- */
+/* Lays the points out with a margin all round, and `guard_bytes` of closed addresses beyond. */
 vs_enclosure *vs__enclosure_take(vs_heap *heap, vs_enclosures *enclosures, const vs_set *points,
                                  size_t size, size_t guard_bytes, vs_memory *memory);
 
-/* Makes all of them available again, or unmaps them if they have grown too many or `unmap` is set.
- */
+/* Makes all of them available again, or unmaps them if they are too many or `unmap` is set. */
 void vs__enclosures_return(vs_heap *heap, vs_enclosures *enclosures, bool unmap);
 
 /* Calls `visit` on each stretch of open memory between the points, until it returns an address. */

@@ -98,8 +98,8 @@ static void fill_use(const vs_task *task, uint32_t index, vs_trial trial) {
     }
 }
 
-/* Of the uses that share a copy, the first that has the point at this address, or else the first
- * that may write, which is the likeliest to have strayed. */
+/* Of the uses that share a copy, the first that has the point. With no point, the first that may
+ * write, which is the likeliest to have strayed. */
 static uint32_t use_to_blame(const vs_task *task, const vs_private *copy, const int64_t *point) {
     const vs_declared_use *uses = task->shape->uses;
     for (uint32_t i = copy->use; i < task->shape->use_count; i++)
@@ -117,7 +117,7 @@ static void check_copy(vs_task *task, const vs_private *copy, int byte) {
     if (stray)
         vs__task_abort(task, VS_ERROR_CHECK, "it %s point %s, outside the region of %s",
                        task->shape->uses[copy->use].reduction ? "reduced into" : "wrote",
-                       vs__address_text(&copy->memory, dims, stray).text,
+                       vs__copy_point_text(task, copy, stray).text,
                        vs__use_text(task->shape, use_to_blame(task, copy, NULL)).text);
     for (vs_rows row = vs__rows(copy->read_only); vs__next_row(&row);) {
         const char *run = vs__memory_at(&copy->memory, row.start, dims);
@@ -135,8 +135,8 @@ static void collect_outputs(vs_checker *checker, const vs_task *task, vs_bytes *
     const vs_shape *shape = task->shape;
     outputs->count = 0;
     for (uint32_t i = 0; i < shape->use_count; i++) {
-        size_t bytes = (size_t)vs__set_volume(task->points[i]) * shape->uses[i].field->size;
-        if (shape->uses[i].privilege == VS_READ || bytes == 0) continue;
+        size_t bytes = vs__output_bytes(task, i);
+        if (bytes == 0) continue;
         VS_RESERVE(&checker->heap, *outputs, bytes);
         vs__pack(task->memory[i], task->points[i], outputs->items + outputs->count);
         outputs->count += bytes;
@@ -154,6 +154,7 @@ void vs__trial_run(vs_checker *checker, vs_task *task, vs_trial trial, vs_bytes 
     }
     for (uint32_t i = 0; i < task->shape->use_count; i++) fill_use(task, i, trial);
     if (task->shape->result_size) memset(task->result, 0, task->shape->result_size);
+    checker->delegated.count = 0;
     in_body = checker;
     vs__task_call_body(task);
     in_body = NULL;
@@ -161,6 +162,19 @@ void vs__trial_run(vs_checker *checker, vs_task *task, vs_trial trial, vs_bytes 
         if (!trial.from) check_copy(task, copy, byte);
     collect_outputs(checker, task, outputs);
 }
+
+static void no_ending(vs_worker *worker, void *context, const vs_failure *failure) {
+    (void)worker, (void)context, (void)failure;
+}
+
+void vs__trial_forget(vs_task *task) {
+    task->failure.status = VS_ERROR_CHECK;
+    if (task->sequel) task->sequel->start(task->sequel, task, no_ending, NULL);
+    task->sequel = NULL;
+    task->failure.status = VS_OK;
+}
+
+/* ---- Faults ---- */
 
 static pthread_mutex_t catching_lock = PTHREAD_MUTEX_INITIALIZER;
 static int catchers;
@@ -177,12 +191,10 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     }
     VS_EACH (const vs_private, copy, checker->copies)
         if ((uintptr_t)info->si_addr - (uintptr_t)copy->enclosure->mapping < copy->enclosure->bytes)
-            vs__task_abort(
-                task, VS_ERROR_CHECK, "it read or wrote point %s, outside the region of %s",
-                vs__address_text(&copy->memory, task->shape->uses[copy->use].field->root->dims,
-                                 info->si_addr)
-                    .text,
-                vs__use_text(task->shape, copy->use).text);
+            vs__task_abort(task, VS_ERROR_CHECK,
+                           "it read or wrote point %s, outside the region of %s",
+                           vs__copy_point_text(task, copy, info->si_addr).text,
+                           vs__use_text(task->shape, copy->use).text);
     vs__task_abort(
         task, VS_ERROR_CHECK,
         "it used a bad address, %p, perhaps with an index that it read from outside its regions",

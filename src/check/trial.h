@@ -13,14 +13,22 @@ typedef struct vs_private {
     vs_memory memory;
 } vs_private;
 
+/* Points that a child of the task may set. */
+typedef struct vs_delegated {
+    const vs_field *field;
+    const vs_set *points;
+} vs_delegated;
+
 /* One worker's. All zeros but for the geometry's heap to begin with. */
 typedef struct vs_checker {
     vs_heap heap;
     vs_geometry geometry;
     vs_enclosures enclosures;
     VS_VECTOR(vs_private) copies;
-    VS_VECTOR(vs_memory) memory; /* of each use */
-    vs_bytes outputs[3];
+    VS_VECTOR(vs_memory) memory;       /* of each use */
+    VS_VECTOR(vs_delegated) delegated; /* in the last trial */
+    vs_bytes first, second, later;     /* the trials' outputs */
+    vs_status first_status;
 } vs_checker;
 
 /* What unset points of a `write` use hold, in the first and the second trial. */
@@ -39,6 +47,22 @@ void vs__trials_begin(vs_checker *checker, vs_task *task);
 /* Runs the body, and fails the task if it strayed. `outputs` gets the points of each use that is
  * not `read`, packed, and then the result. */
 void vs__trial_run(vs_checker *checker, vs_task *task, vs_trial trial, vs_bytes *outputs);
+
+/* Drops the failure and the children that a trial left: only the last trial's may run. */
+void vs__trial_forget(vs_task *task);
+
+/* A use's part of the outputs. */
+static inline size_t vs__output_bytes(const vs_task *task, uint32_t use) {
+    const vs_declared_use *declared = &task->shape->uses[use];
+    if (declared->privilege == VS_READ) return 0;
+    return (size_t)vs__set_volume(task->points[use]) * declared->field->size;
+}
+
+/* The point that an address in or near a copy stands for. */
+static inline vs_point_text vs__copy_point_text(const vs_task *task, const vs_private *copy,
+                                                const char *address) {
+    return vs__address_text(&copy->memory, task->shape->uses[copy->use].field->root->dims, address);
+}
 
 /* "use 1 (read, field 'x')". */
 typedef struct vs_use_text {

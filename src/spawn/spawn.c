@@ -1,4 +1,5 @@
 /* The public calls for spawning, and what a child may ask for. */
+#include "check/check.h"
 #include "geometry/order.h"
 #include "launch/clauses.h"
 #include "spawn/draft.h"
@@ -17,8 +18,7 @@ vs_field *vs_task_field(vs_task *task, int use) {
     return task->shape->uses[use].field;
 }
 
-/* A task's region has no parent though it is no root, and its `piece` is the use that it is from.
- */
+/* A task's region has no parent though it is no root. Its `piece` is the use that it is from. */
 static vs_region *region_in(vs_draft *draft, const vs_field *field, int use, vs_box box) {
     vs_geometry *geometry = &draft->forest.geometry;
     vs_set *held = vs__draft_held(draft, (uint32_t)use);
@@ -196,8 +196,11 @@ static void spawn(vs_draft *draft, const vs_launch_info *info) {
         find_points(draft, child);
         check_conflicts(draft, child);
         for (uint32_t i = 0; i < shape->use_count; i++) {
-            vs_target *found = claim(draft, shape, shape->uses + i, draft->points.items[i]);
-            if (shape->uses[i].reduction) targets[shape->uses[i].buffer] = found;
+            const vs_declared_use *use = shape->uses + i;
+            vs_target *found = claim(draft, shape, use, draft->points.items[i]);
+            if (use->reduction) targets[use->buffer] = found;
+            if (use->mode == VS_MODE_WRITE)
+                vs__check_delegate(draft->parent, use->field, child->points[i]);
         }
         vs__draft_add(draft, child, targets);
         if (vs__collection_due(&draft->forest.geometry))

@@ -1,5 +1,6 @@
 /* Checking mode names each kind of wrong declaration, and passes what is right. */
 #include "common/assertions.h"
+#include "common/process.h"
 
 #include <stdatomic.h>
 
@@ -97,6 +98,46 @@ static void writes_that_need_old_values(void **state) {
     self = start();
     VS_LAUNCH(self.runtime, add_one, vs_write(self.y, self.own));
     expect(self.runtime, "add_one, piece 0", "point 0 of use 0 (write, field 'y') depends on old");
+}
+
+static int set_all_but(vs_task *task) {
+    vs_box most = vs_task_bounds(task, 0), last = most;
+    last.lo[0] = most.hi[0] -= 2;
+    last.hi[0] -= *VS_ARGS_OF(int64_t, task);
+    vs_field *y = vs_task_field(task, 0);
+    VS_DATA(double, task, 0)[most.lo[0]++] = 0;
+    VS_SPAWN(task, count_up, vs_write(y, vs_task_region(task, 0, most)));
+    VS_SPAWN(task, count_up, vs_read_write(y, vs_task_region(task, 0, last)));
+    return 0;
+}
+
+static void a_parent_and_its_children_must_set_every_point(void **state) {
+    (void)state;
+    program self = start();
+    VS_LAUNCH(self.runtime, set_all_but, vs_write(self.y, self.own), VS_ARGS((int64_t){0}));
+    assert_int_equal(vs_wait(self.runtime), VS_OK);
+    VS_LAUNCH(self.runtime, set_all_but, vs_write(self.y, self.own), VS_ARGS((int64_t){1}));
+    expect(self.runtime, "set_all_but, piece 0", "it and its children did not set point 99999 of");
+}
+
+static int draw_all_but(vs_task *task) {
+    static atomic_int draws;
+    double *y = VS_DATA(double, task, 0), drawn = ++draws;
+    VS_FOR_POINTS (i, task, 0)
+        if (i != *VS_ARGS_OF(int64_t, task)) y[i] = drawn;
+    return 0;
+}
+
+static void a_body_that_never_repeats_is_named_and_must_still_set_every_point(void **state) {
+    (void)state;
+    program self = start();
+    capture_stderr();
+    VS_LAUNCH(self.runtime, draw_all_but, vs_write(self.y, self.own), VS_ARGS((int64_t){-1}));
+    vs_status status = vs_wait(self.runtime);
+    assert_contains(captured_stderr(), "task draw_all_but");
+    assert_int_equal(status, VS_OK);
+    VS_LAUNCH(self.runtime, draw_all_but, vs_write(self.y, self.own), VS_ARGS((int64_t){7}));
+    expect(self.runtime, "draw_all_but, piece 0", "did not set point 7 of");
 }
 
 static int shift(vs_task *task) {
@@ -226,6 +267,8 @@ int main(void) {
         cmocka_unit_test(stray_writes),
         cmocka_unit_test(a_reduction_between_scattered_points),
         cmocka_unit_test(writes_that_need_old_values),
+        cmocka_unit_test(a_parent_and_its_children_must_set_every_point),
+        cmocka_unit_test(a_body_that_never_repeats_is_named_and_must_still_set_every_point),
         cmocka_unit_test(stray_reads),
         cmocka_unit_test(a_stray_write_in_two_dimensions),
         cmocka_unit_test(false_identities),

@@ -89,6 +89,7 @@ void assert_same_everywhere(const char *command) {
         outcome again = run_example(ways[i].ranks, ways[i].settings, "%s", command);
         assert_succeeded(again);
         assert_string_equal(again.out, printed);
+        assert_null(strstr(again.err, "viewshed:"));
         if (writes) assert_same_file("first", "result");
     }
     free(printed);

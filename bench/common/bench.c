@@ -28,6 +28,7 @@ static struct {
     bool quick, csv, list;
     const char *cases, *systems, *run;
     int rounds;
+    bench_printer print;
     bench_entry *entries;
     size_t count;
 } suite;
@@ -156,13 +157,18 @@ static bool run_round(const char *name, results *table, bool *failed) {
     return ran;
 }
 
+void bench_print_with(bench_printer print) { suite.print = suite.csv ? NULL : print; }
+
 static bool run_all(void) {
     bool failed = false;
-    results_print_heading(suite.csv);
+    if (suite.print == NULL) results_print_heading(suite.csv);
     for (size_t i = 0; i < suite.count; i++) {
         results table = {.count = 0};
         while (run_round(suite.entries[i].name, &table, &failed)) continue;
-        results_print(&table, suite.csv);
+        if (suite.print == NULL)
+            results_print(&table, suite.csv);
+        else if (table.count > 0)
+            suite.print(suite.entries[i].name, &table);
         results_free(&table);
     }
     return !failed;

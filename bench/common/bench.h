@@ -37,6 +37,11 @@ void bench_start(int argc, char **argv);
 /* Copies the entry and its strings. */
 void bench_add(const bench_entry *entry);
 
+/* Replaces the plain output, heading included. It is given each case's rows in turn. */
+struct results;
+typedef void (*bench_printer)(const char *name, struct results *table);
+void bench_print_with(bench_printer print);
+
 /* Measures and prints. Returns the exit status, which is 1 if any entry failed. */
 int bench_finish(void);
 

@@ -17,9 +17,8 @@
 #     LABELS label...     "slow" keeps it out of the runs with sanitizers and other toolchains
 #     PROPERTIES ...      as for set_tests_properties
 #
-# A test that exits with 77 is skipped. Public data, if there is any, is in VIEWSHED_DATA_DIR: a
-# variable here, a string macro in tests and benchmarks, and an environment variable in runs. A
-# script starts ranks with "$VIEWSHED_ON_RANKS" N PROGRAM; that variable is empty without MPI.
+# A test that exits with 77 is skipped. A script starts ranks with "$VIEWSHED_ON_RANKS" N PROGRAM;
+# that variable is empty without MPI.
 
 get_filename_component(default_data_dir ${PROJECT_SOURCE_DIR}/../shared/data ABSOLUTE)
 set(VIEWSHED_DATA_DIR ${default_data_dir} CACHE PATH "Public matrices and reference outputs")
@@ -65,12 +64,10 @@ endfunction()
 function(viewshed_add_benchmark name)
   viewshed_add_program(bench_${name} bench ${name} ${ARGN}
     LIBRARIES bench_common viewshed_internals)
-  target_compile_definitions(bench_${name} PRIVATE VIEWSHED_DATA_DIR="${VIEWSHED_DATA_DIR}")
 endfunction()
 
 function(viewshed_add_test_program name)
   viewshed_add_program(test_${name} tests ${name} ${ARGN} LIBRARIES tests_common viewshed_internals)
-  target_compile_definitions(test_${name} PRIVATE VIEWSHED_DATA_DIR="${VIEWSHED_DATA_DIR}")
 endfunction()
 
 function(viewshed_add_test name)
@@ -94,10 +91,7 @@ function(viewshed_add_run name)
   if(NOT arg_RANKS)
     set(arg_RANKS 1)
   endif()
-  set(environment
-    VIEWSHED_OPTIONS=${arg_SETTINGS}
-    VIEWSHED_DATA_DIR=${VIEWSHED_DATA_DIR}
-    VIEWSHED_ON_RANKS=${VIEWSHED_ON_RANKS})
+  set(environment VIEWSHED_OPTIONS=${arg_SETTINGS} VIEWSHED_ON_RANKS=${VIEWSHED_ON_RANKS})
 
   foreach(ranks IN LISTS arg_RANKS)
     if(ranks EQUAL 1)

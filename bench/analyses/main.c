@@ -1,7 +1,7 @@
-/* The three analyses side by side: their own time for each task, with no scheduler and no replay.
- */
+/* The three analyses side by side: their own time for each task, with no scheduler or replay. */
 #include "base/settings.h"
 #include "bench.h"
+#include "steps.h"
 #include "workloads.h"
 
 #include <inttypes.h>
@@ -171,7 +171,7 @@ static void measure_wall(const void *context) {
     VS_LAUNCH(runtime, do_nothing, vs_read_write(down, own), vs_reduce(up, ghost, VS_SUM));
     vs_wait(runtime);
     bench_record(bench_now_us() - start);
-    if (vs_stop(runtime)) bench_fail("the runtime failed");
+    stop_or_fail(runtime);
 }
 
 static bool in_quick_run(const trial *self) {

@@ -140,6 +140,14 @@ void bench_add(const bench_entry *entry) {
     suite.entries[suite.count++] = kept;
 }
 
+void bench_add_system(bench_entry entry, const char *system, void (*measure)(const void *context),
+                      const char *environment) {
+    entry.system = system;
+    entry.measure = measure;
+    entry.environment = environment;
+    bench_add(&entry);
+}
+
 /* ---- Running ---- */
 
 /* Gives a turn to each of the case's systems that has rounds left. Returns whether any had. */

@@ -37,6 +37,10 @@ void bench_start(int argc, char **argv);
 /* Copies the entry and its strings. */
 void bench_add(const bench_entry *entry);
 
+/* Adds one system of a case: the entry, with these three filled in. */
+void bench_add_system(bench_entry entry, const char *system, void (*measure)(const void *context),
+                      const char *environment);
+
 /* Replaces the plain output, heading included. It is given each case's rows in turn. */
 struct results;
 typedef void (*bench_printer)(const char *name, struct results *table);

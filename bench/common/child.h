@@ -7,8 +7,7 @@
 
 bool child_can_run(const bench_entry *entry);
 
-/* Starts this program with `--run CASE,SYSTEM` and gathers what it records. Says why if it fails.
- */
+/* Runs this program with `--run CASE,SYSTEM`, and gathers what it records or says why not. */
 bool child_run(const bench_entry *entry, results *table);
 
 /* The other side: measures the entry in this process. */

@@ -6,15 +6,16 @@
 #ifndef EXCHANGE_H
 #define EXCHANGE_H
 
-#include <stdint.h>
+#include "steps.h"
 
 enum { RANKS = 2, CELLS_PER_RANK = 256, CELLS = RANKS * CELLS_PER_RANK };
 
 typedef struct exchange_case {
-    int64_t steps;        /* in one sample */
+    int steps;            /* in one sample */
     double work_us;       /* halo: for each rank in each step */
     int64_t length;       /* bulk: in doubles */
     const char *settings; /* Viewshed's */
+    timing_plan plan;
 } exchange_case;
 
 /* Each is a `measure` whose context is an exchange_case, and records the time of a step. */
@@ -24,9 +25,6 @@ void viewshed_bulk(const void *context);
 void mpi_halo(const void *context);
 void mpi_allreduce(const void *context);
 void mpi_bulk(const void *context);
-
-/* Warms up and records samples. `run` returns when both ranks have finished the steps. */
-void time_steps(void (*run)(void *state, int64_t steps), void *state, int64_t steps);
 
 /* The kernels that both systems run, on the points from lo up to hi of arrays indexed globally. */
 void initialise(double *values, int64_t lo, int64_t hi);

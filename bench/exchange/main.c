@@ -4,16 +4,6 @@
 
 enum { DOUBLES_PER_MIB = (1 << 20) / sizeof(double) };
 
-void time_steps(void (*run)(void *state, int64_t steps), void *state, int64_t steps) {
-    int samples = bench_quick() ? 5 : 11;
-    run(state, steps);
-    for (int sample = 0; sample < samples; sample++) {
-        double start = bench_now_us();
-        run(state, steps);
-        bench_record((bench_now_us() - start) / (double)steps);
-    }
-}
-
 typedef struct comparison {
     const char *name;
     void (*viewshed)(const void *), (*mpi)(const void *);
@@ -36,6 +26,7 @@ static void add(const comparison *chosen, const char *system, const char *settin
                 bool full_only) {
     exchange_case context = chosen->sizes;
     context.settings = settings;
+    context.plan = (timing_plan){context.steps, bench_quick() ? 5 : 11, context.steps};
     bench_add(&(bench_entry){.name = chosen->name,
                              .system = system,
                              .measure = settings != NULL ? chosen->viewshed : chosen->mpi,

@@ -46,11 +46,11 @@ static int64_t border_cell(const program *self) {
     return self->rank == 0 ? self->hi - 1 : self->lo;
 }
 
-static void run_halo(void *state, int64_t steps) {
+static void run_halo(void *state, int steps) {
     program *self = state;
     int64_t border = border_cell(self);
     int64_t inner_lo = self->lo + self->rank, inner_hi = inner_lo + CELLS_PER_RANK - 1;
-    for (int64_t step = 0; step < steps; step++) {
+    for (int step = 0; step < steps; step++) {
         double *before = self->values[step % 2], *after = self->values[1 - step % 2];
         MPI_Startall(2, self->requests[step % 2]);
         smooth(before, after, inner_lo, inner_hi, self->chosen->work_us);
@@ -71,29 +71,29 @@ void mpi_halo(const void *context) {
         MPI_Send_init(&self.values[i][border], 1, MPI_DOUBLE, other, i, MPI_COMM_WORLD,
                       &self.requests[i][1]);
     }
-    time_steps(run_halo, &self, self.chosen->steps);
+    time_steps(self.chosen->plan, run_halo, &self);
     for (int i = 0; i < 4; i++) MPI_Request_free(&self.requests[i / 2][i % 2]);
     finish(&self, sum_over_ranks(dot(self.values[0], self.values[1], self.lo, self.hi)));
 }
 
-static void run_allreduce(void *state, int64_t steps) {
+static void run_allreduce(void *state, int steps) {
     program *self = state;
-    for (int64_t step = 0; step < steps; step++)
+    for (int step = 0; step < steps; step++)
         self->total += sum_over_ranks(dot(self->values[0], self->values[1], self->lo, self->hi));
 }
 
 void mpi_allreduce(const void *context) {
     program self = start(context);
     make_cells(&self);
-    time_steps(run_allreduce, &self, self.chosen->steps);
+    time_steps(self.chosen->plan, run_allreduce, &self);
     finish(&self, self.total);
 }
 
-static void run_bulk(void *state, int64_t steps) {
+static void run_bulk(void *state, int steps) {
     program *self = state;
     double *array = self->values[0];
     int length = (int)self->chosen->length;
-    for (int64_t step = 0; step < steps; step++) {
+    for (int step = 0; step < steps; step++) {
         MPI_Request request;
         if (self->rank == 0) {
             stamp(array, length);
@@ -111,6 +111,6 @@ void mpi_bulk(const void *context) {
     program self = start(context);
     self.values[0] = bench_allocate_huge((size_t)self.chosen->length, sizeof(double));
     if (self.rank == 0) initialise(self.values[0], 0, self.chosen->length);
-    time_steps(run_bulk, &self, self.chosen->steps);
+    time_steps(self.chosen->plan, run_bulk, &self);
     finish(&self, sum_over_ranks(self.total));
 }

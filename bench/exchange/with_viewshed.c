@@ -2,8 +2,6 @@
 #include "bench.h"
 #include "exchange.h"
 
-#include <viewshed.h>
-
 typedef struct program {
     const exchange_case *chosen;
     vs_runtime *runtime;
@@ -39,8 +37,8 @@ static int stamp_task(vs_task *task) {
 }
 
 static int read_stamps_task(vs_task *task) {
-    VS_DATA(double, task, 0)
-    [0] += read_stamps(VS_DATA(const double, task, 1), vs_task_bounds(task, 1).hi[0]);
+    double *tally = VS_DATA(double, task, 0);
+    tally[0] += read_stamps(VS_DATA(const double, task, 1), vs_task_bounds(task, 1).hi[0]);
     return 0;
 }
 
@@ -70,13 +68,13 @@ static double dot_product(const program *self) {
 }
 
 static void finish(const program *self, double answer) {
-    if (vs_stop(self->runtime) != VS_OK) bench_fail("the program did not run");
+    stop_or_fail(self->runtime);
     bench_answer(answer, 0);
 }
 
-static void run_halo(void *state, int64_t steps) {
+static void run_halo(void *state, int steps) {
     const program *self = state;
-    for (int64_t step = 0; step < steps; step++)
+    for (int step = 0; step < steps; step++)
         VS_LAUNCH(self->runtime, smooth_task, vs_write(self->values[1 - step % 2], self->own),
                   vs_read(self->values[step % 2], self->halo), VS_ARGS(self->chosen->work_us));
     vs_wait(self->runtime);
@@ -85,19 +83,19 @@ static void run_halo(void *state, int64_t steps) {
 void viewshed_halo(const void *context) {
     program self;
     start_on_cells(&self, context);
-    time_steps(run_halo, &self, self.chosen->steps);
+    time_steps(self.chosen->plan, run_halo, &self);
     finish(&self, dot_product(&self));
 }
 
-static void run_allreduce(void *state, int64_t steps) {
+static void run_allreduce(void *state, int steps) {
     program *self = state;
-    for (int64_t step = 0; step < steps; step++) self->total += dot_product(self);
+    for (int step = 0; step < steps; step++) self->total += dot_product(self);
 }
 
 void viewshed_allreduce(const void *context) {
     program self;
     start_on_cells(&self, context);
-    time_steps(run_allreduce, &self, self.chosen->steps);
+    time_steps(self.chosen->plan, run_allreduce, &self);
     finish(&self, self.total);
 }
 
@@ -107,9 +105,9 @@ static vs_partition *whole_on(vs_region *region, int rank) {
     return whole;
 }
 
-static void run_bulk(void *state, int64_t steps) {
+static void run_bulk(void *state, int steps) {
     const program *self = state;
-    for (int64_t step = 0; step < steps; step++) {
+    for (int step = 0; step < steps; step++) {
         VS_LAUNCH(self->runtime, stamp_task, vs_read_write(self->values[0], self->own));
         VS_LAUNCH(self->runtime, read_stamps_task, vs_read_write(self->values[1], self->tally),
                   vs_read(self->values[0], self->halo));
@@ -125,7 +123,7 @@ void viewshed_bulk(const void *context) {
     self.halo = whole_on(root, 1);
     self.tally = whole_on(vs_region_box(root, vs_box1(0, 1)), 1);
     VS_LAUNCH(self.runtime, initialise_task, vs_write(self.values[0], self.own));
-    time_steps(run_bulk, &self, chosen->steps);
+    time_steps(chosen->plan, run_bulk, &self);
     vs_export(self.values[1], vs_box1(0, 1), &self.total, NULL);
     finish(&self, self.total);
 }

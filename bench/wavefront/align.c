@@ -63,7 +63,7 @@ static void measure_viewshed(const void *context) {
     state job = set_up(context);
     job.runtime = vs_start(NULL);
     record(&job, run_viewshed);
-    if (vs_stop(job.runtime) != VS_OK) bench_fail("the runtime reported an error");
+    stop_or_fail(job.runtime);
 }
 
 static void measure_serial(const void *context) {

@@ -2,9 +2,8 @@
 #ifndef BENCH_WAVEFRONT_CASES_H
 #define BENCH_WAVEFRONT_CASES_H
 
-#include "common/bench.h"
-
-#include <viewshed.h>
+#include "bench.h"
+#include "steps.h"
 
 typedef void (*measure_function)(const void *context);
 
@@ -18,8 +17,7 @@ void add_case(const char *name, const void *problem, size_t size, bool full_only
 /* Runs `once` to warm up, and then records its time until `budget_us` is spent. */
 void record_repeats(void (*once)(void *state), void *state, double budget_us);
 
-/* The time of a run, or if it is short the better of two, for a peer to choose among its variants.
- */
+/* The time of a run, or the better of two short ones, for a peer to choose among its variants. */
 double try_out(void (*once)(void *state), void *state);
 
 /* Gives as the answer a checksum of 8-byte values, which is exact and ignores their order. */

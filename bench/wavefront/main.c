@@ -6,19 +6,12 @@
 
 enum { MIN_SAMPLES = 2, MAX_SAMPLES = 200, MIN_SAMPLE_US = 200, LONG_RUN_US = 100000 };
 
-static void add_system(bench_entry entry, const char *system, measure_function measure) {
-    entry.system = system;
-    entry.measure = measure;
-    bench_add(&entry);
-}
-
 void add_case(const char *name, const void *problem, size_t size, bool full_only, systems systems) {
     bench_entry entry = {
         .name = name, .context = problem, .context_size = size, .full_only = full_only};
-    add_system(entry, "viewshed", systems.viewshed);
-    add_system(entry, "serial", systems.serial);
-    entry.environment = "OMP_PROC_BIND=true OMP_WAIT_POLICY=active";
-    add_system(entry, "openmp", systems.openmp);
+    bench_add_system(entry, "viewshed", systems.viewshed, NULL);
+    bench_add_system(entry, "serial", systems.serial, NULL);
+    bench_add_system(entry, "openmp", systems.openmp, "OMP_PROC_BIND=true OMP_WAIT_POLICY=active");
 }
 
 static double time_batch(void (*once)(void *state), void *state, int batch) {
@@ -60,7 +53,7 @@ void answer_and_stop(vs_runtime *runtime, vs_field *field, vs_region *root) {
     int64_t count = vs_region_size(root);
     uint64_t *values = bench_allocate((size_t)count, sizeof *values);
     vs_export(field, vs_region_bounds(root), values, NULL);
-    if (vs_stop(runtime) != VS_OK) bench_fail("the runtime reported an error");
+    stop_or_fail(runtime);
     answer_checksum(values, count);
     free(values);
 }

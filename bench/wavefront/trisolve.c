@@ -126,7 +126,7 @@ static void permute_as_scheduled(triangle *matrix) {
     vs_runtime *runtime = vs_start(NULL);
     int64_t *order = bench_allocate((size_t)matrix->rows, sizeof *order);
     vs_schedule_order(solver_create(runtime, matrix, 1).schedule, order);
-    if (vs_stop(runtime) != VS_OK) bench_fail("the runtime reported an error");
+    stop_or_fail(runtime);
     permute(matrix, order);
     free(order);
 }

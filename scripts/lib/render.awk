@@ -1,5 +1,5 @@
-# Reads each benchmark's NAME.txt and NAME.csv, and any cited NAME.SOURCE.csv, then the page, and prints the page with what stands
-# between each of these lines and the next <!-- end --> written afresh:
+# Reads each benchmark's NAME.txt and NAME.csv, any cited NAME.SOURCE.csv, and then the page. Prints
+# the page with what stands between each of these lines and the next <!-- end --> written afresh:
 #
 #   <!-- runs -->                                 the commands, dates and machines
 #   <!-- table PROGRAM CASES [SYSTEMS] -->        CASES and SYSTEMS are patterns, as in ring,metg-*

@@ -1,8 +1,7 @@
 /* Conjugate gradient on 2 million rows. Every side has the residual in hand after each step. */
-#include "bench.h"
 #include "cg/solver.h"
 #include "common/tasks.h"
-#include "peer.h"
+#include "peers.h"
 
 enum { PIECES = 64 };
 
@@ -22,7 +21,7 @@ static void run(void *state, int steps) {
         solver_step(solver);
         if (!(solver_residual(solver) > 0)) bench_fail("the solver broke down");
     }
-    apps_wait(solver->a.matrix.runtime);
+    wait_or_fail(solver->a.matrix.runtime);
 }
 
 static void measure_viewshed(const void *workers) {
@@ -33,21 +32,21 @@ static void measure_viewshed(const void *workers) {
     solver solver = solver_create(compress_rows(a));
     time_steps(CG_PLAN, run, &solver);
     bench_answer(solver_residual(&solver), CG_TOLERANCE);
-    apps_stop(runtime);
+    stop_or_fail(runtime);
 }
 
 void add_cg_cases(void) {
-    static const int all = APPS_THREADS;
-    int rounds = bench_quick() ? 2 : 0;
-    bench_add(&(bench_entry){"cg", "viewshed", .measure = measure_viewshed, .context = &all,
-                             .rounds = rounds});
-    bench_add(&(bench_entry){"cg", "openmp", .measure = measure_cg_openmp,
-                             .environment = APPS_OPENMP, .rounds = rounds});
+    bench_entry entry = {.name = "cg",
+                         .context = &(int){APPS_THREADS},
+                         .context_size = sizeof(int),
+                         .rounds = bench_quick() ? 2 : 0};
+    bench_add_system(entry, "viewshed", measure_viewshed, NULL);
+    bench_add_system(entry, "openmp", measure_cg_openmp, APPS_OPENMP);
 #ifdef HAVE_MPI
-    static const int one = 1;
-    bench_add(&(bench_entry){"cg-2ranks", "viewshed", .measure = measure_viewshed, .context = &one,
-                             .ranks = APPS_THREADS, .rounds = rounds});
-    bench_add(&(bench_entry){"cg-2ranks", "mpi", .measure = measure_cg_mpi, .ranks = APPS_THREADS,
-                             .rounds = rounds});
+    entry.name = "cg-2ranks";
+    entry.context = &(int){1};
+    entry.ranks = APPS_THREADS;
+    bench_add_system(entry, "viewshed", measure_viewshed, NULL);
+    bench_add_system(entry, "mpi", measure_cg_mpi, NULL);
 #endif
 }

@@ -2,7 +2,7 @@
 #ifndef APPS_CG_POISSON_H
 #define APPS_CG_POISSON_H
 
-#include "timing.h"
+#include "apps.h"
 
 enum { CUBE_SIDE = 128, CUBE_PLANE = CUBE_SIDE * CUBE_SIDE, CUBE_ROWS = CUBE_SIDE * CUBE_PLANE };
 enum { ROW_ENTRIES = 7 };

@@ -1,6 +1,5 @@
 /* The example's factorisation, from tiles where a task takes a microsecond or two to tiles where
  * only BLAS matters. The time is that of a whole factorisation. */
-#include "bench.h"
 #include "cholesky/cholesky.h"
 #include "peers.h"
 
@@ -16,14 +15,14 @@ enum { ORDER = 4096 };
 static void fill(void *state) {
     const cholesky *matrix = state;
     cholesky_fill(matrix);
-    apps_wait(matrix->runtime);
+    wait_or_fail(matrix->runtime);
 }
 
 static void factor(void *state) {
     const cholesky *matrix = state;
     for (int64_t first = 0; first < matrix->shape.tiles;)
         first = cholesky_factor_panel(matrix, first);
-    apps_wait(matrix->runtime);
+    wait_or_fail(matrix->runtime);
 }
 
 /* ---- The same with tasks as coarse as the hand-scheduled loops': a row of a panel ---- */
@@ -79,7 +78,7 @@ static void factor_by_rows(void *state) {
         vs_partition_destroy(below);
     }
     vs_partition_destroy(all);
-    apps_wait(matrix->runtime);
+    wait_or_fail(matrix->runtime);
 }
 
 /* ---- Cases ---- */
@@ -100,7 +99,7 @@ static void measure(const cholesky_case *chosen, void (*factorise)(void *)) {
                              VS_ARGS(matrix.shape), vs_returns(VS_UINT64, VS_SUM)),
                    &sum, sizeof sum);
     apps_answer_bits(sum);
-    apps_stop(runtime);
+    stop_or_fail(runtime);
 }
 
 static void measure_viewshed(const void *context) { measure(context, factor); }
@@ -109,14 +108,14 @@ static void measure_viewshed_rows(const void *context) { measure(context, factor
 static void add_case(const char *name, int64_t order, int64_t size, bool full_only) {
     cholesky_case chosen = {{order / size, size}, bench_quick() ? 1 : 3};
     bench_entry entry = apps_entry(name, &chosen, sizeof chosen, full_only);
-    apps_add_system(entry, "viewshed", measure_viewshed, SERIAL_BLAS);
-    apps_add_system(entry, "openmp", measure_cholesky_openmp_tasks, SERIAL_BLAS APPS_OPENMP);
-    apps_add_system(entry, "openmp-loops", measure_cholesky_openmp_loops, SERIAL_BLAS APPS_OPENMP);
+    bench_add_system(entry, "viewshed", measure_viewshed, SERIAL_BLAS);
+    bench_add_system(entry, "openmp", measure_cholesky_openmp_tasks, SERIAL_BLAS APPS_OPENMP);
+    bench_add_system(entry, "openmp-loops", measure_cholesky_openmp_loops, SERIAL_BLAS APPS_OPENMP);
 #ifdef HAVE_STARPU
-    apps_add_system(entry, "starpu", measure_cholesky_starpu, SERIAL_BLAS STARPU_ON_CPUS);
+    bench_add_system(entry, "starpu", measure_cholesky_starpu, SERIAL_BLAS STARPU_ON_CPUS);
 #endif
     entry.full_only = true;
-    apps_add_system(entry, "viewshed-rows", measure_viewshed_rows, SERIAL_BLAS);
+    bench_add_system(entry, "viewshed-rows", measure_viewshed_rows, SERIAL_BLAS);
 }
 
 void add_cholesky_cases(void) {

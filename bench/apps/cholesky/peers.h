@@ -2,8 +2,8 @@
 #ifndef APPS_CHOLESKY_PEERS_H
 #define APPS_CHOLESKY_PEERS_H
 
+#include "apps.h"
 #include "cholesky/kernels.h"
-#include "timing.h"
 
 typedef struct cholesky_case {
     tiling shape;

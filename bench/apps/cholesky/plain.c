@@ -1,4 +1,3 @@
-#include "bench.h"
 #include "common/fingerprint.h"
 #include "peers.h"
 

@@ -1,5 +1,4 @@
 /* One StarPU task for each tile kernel, with one handle for each tile and implicit dependences. */
-#include "bench.h"
 #include "peers.h"
 
 #include <starpu.h>

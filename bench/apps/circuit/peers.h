@@ -1,8 +1,8 @@
 #ifndef APPS_CIRCUIT_PEERS_H
 #define APPS_CIRCUIT_PEERS_H
 
+#include "apps.h"
 #include "circuit/model.h"
-#include "timing.h"
 
 /* The systems add up a shared node's charge in different orders. */
 #define CIRCUIT_TOLERANCE 1e-12

@@ -1,7 +1,6 @@
 /* The circuit by hand. A thread spreads the charge of a few wires right after finding their
  * currents, while they are in cache, and has its own copy of the shared nodes' charge, so there are
  * no atomics and two barriers a step. */
-#include "bench.h"
 #include "circuit/kernels.h"
 #include "peers.h"
 

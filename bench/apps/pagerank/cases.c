@@ -1,8 +1,6 @@
 /* PageRank on 4 million nodes of 8 edges each. Every side tests for convergence in each step. */
-#include "cases.h"
-
-#include "bench.h"
 #include "pagerank/ranking.h"
+#include "peers.h"
 
 /* Small pieces keep inner edges in cache. Where edges end anywhere, each further piece is one more
  * buffer over nearly all the nodes, so there are as few as the threads allow. */
@@ -17,7 +15,7 @@ static void run(void *state, int steps) {
         ranking_step(ranking);
         if (!(ranking_change(ranking) > 0)) bench_fail("the ranks stopped changing");
     }
-    apps_wait(ranking->graph.runtime);
+    wait_or_fail(ranking->graph.runtime);
 }
 
 static void measure_viewshed(const void *context) {
@@ -26,24 +24,17 @@ static void measure_viewshed(const void *context) {
     ranking ranking = ranking_create(generate_graph(runtime, problem->shape, problem->pieces));
     time_steps(problem->plan, run, &ranking);
     bench_answer(ranking_change(&ranking), PAGERANK_TOLERANCE);
-    apps_stop(runtime);
+    stop_or_fail(runtime);
 }
 
 void add_pagerank_cases(void) {
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         bench_entry entry = {.name = CASES[i].name,
-                             .system = "viewshed",
-                             .measure = measure_viewshed,
                              .context = &CASES[i],
                              .rounds = bench_quick() ? CASES[i].quick_rounds : 0};
-        bench_add(&entry);
-        entry.environment = APPS_OPENMP;
-        entry.system = "openmp";
-        entry.measure = measure_prefetching_pull;
-        bench_add(&entry);
-        entry.system = "openmp-no-prefetch";
-        entry.measure = measure_plain_pull;
+        bench_add_system(entry, "viewshed", measure_viewshed, NULL);
+        bench_add_system(entry, "openmp", measure_prefetching_pull, APPS_OPENMP);
         entry.full_only = true;
-        bench_add(&entry);
+        bench_add_system(entry, "openmp-no-prefetch", measure_plain_pull, APPS_OPENMP);
     }
 }

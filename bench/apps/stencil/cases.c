@@ -1,12 +1,11 @@
 /* The example's stencil, in strips that fit the cache, beside whole sweeps. */
-#include "bench.h"
 #include "peers.h"
 #include "stencil/stencil.h"
 
 static void run_steps(void *state, int steps) {
     const stencil *grid = state;
     for (int step = 0; step < steps; step++) stencil_step(grid);
-    apps_wait(grid->runtime);
+    wait_or_fail(grid->runtime);
 }
 
 static void measure_viewshed(const stencil_case *chosen, int workers) {
@@ -16,7 +15,7 @@ static void measure_viewshed(const stencil_case *chosen, int workers) {
     stencil grid = stencil_create(runtime, problem, vs_cache_pieces(runtime, bytes), 1);
     time_steps(chosen->plan, run_steps, &grid);
     apps_answer_bits(stencil_result(&grid));
-    apps_stop(runtime);
+    stop_or_fail(runtime);
 }
 
 static void measure_on_threads(const void *context) { measure_viewshed(context, APPS_THREADS); }
@@ -30,8 +29,8 @@ static stencil_case square(int64_t size) {
 static void add_on_threads(const char *name, int64_t size, bool full_only) {
     stencil_case chosen = square(size);
     bench_entry entry = apps_entry(name, &chosen, sizeof chosen, full_only);
-    apps_add_system(entry, "viewshed", measure_on_threads, NULL);
-    apps_add_system(entry, "openmp", measure_stencil_openmp, APPS_OPENMP);
+    bench_add_system(entry, "viewshed", measure_on_threads, NULL);
+    bench_add_system(entry, "openmp", measure_stencil_openmp, APPS_OPENMP);
 }
 
 #ifdef HAVE_MPI
@@ -41,8 +40,8 @@ static void add_on_ranks(const char *name, int64_t size) {
     stencil_case chosen = square(size);
     bench_entry entry = apps_entry(name, &chosen, sizeof chosen, false);
     entry.ranks = APPS_THREADS;
-    apps_add_system(entry, "viewshed", measure_on_ranks, NULL);
-    apps_add_system(entry, "mpi", measure_stencil_mpi, NULL);
+    bench_add_system(entry, "viewshed", measure_on_ranks, NULL);
+    bench_add_system(entry, "mpi", measure_stencil_mpi, NULL);
 }
 #endif
 

@@ -2,8 +2,8 @@
 #ifndef APPS_STENCIL_PEERS_H
 #define APPS_STENCIL_PEERS_H
 
+#include "apps.h"
 #include "stencil/kernels.h"
-#include "timing.h"
 
 typedef struct stencil_case {
     stencil_problem problem;

@@ -1,6 +1,4 @@
-#include "peer.h"
-
-#include "bench.h"
+#include "peers.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Conjugate gradient in MPI: the ghost planes travel while the inner rows are multiplied. */
-#include "peer.h"
+#include "peers.h"
 
 #include <mpi.h>
 

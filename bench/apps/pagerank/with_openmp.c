@@ -1,7 +1,6 @@
 /* PageRank as it is best written for shared memory: each node sums over its incoming edges, in
  * one pass with no atomics and no buffers. */
-#include "bench.h"
-#include "cases.h"
+#include "peers.h"
 
 #include <stdlib.h>
 

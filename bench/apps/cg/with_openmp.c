@@ -1,5 +1,5 @@
 /* Conjugate gradient in OpenMP: each thread keeps one slab through all three loops. */
-#include "peer.h"
+#include "peers.h"
 
 static int64_t slab_start(int slab) { return (int64_t)CUBE_ROWS * slab / APPS_THREADS; }
 

@@ -1,8 +1,8 @@
-#ifndef APPS_PAGERANK_CASES_H
-#define APPS_PAGERANK_CASES_H
+#ifndef APPS_PAGERANK_PEERS_H
+#define APPS_PAGERANK_PEERS_H
 
+#include "apps.h"
 #include "pagerank/kernels.h"
-#include "timing.h"
 
 typedef struct pagerank_case {
     const char *name;

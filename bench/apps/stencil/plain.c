@@ -1,4 +1,3 @@
-#include "bench.h"
 #include "peers.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* An implosion, on one worker and on two. */
+#include "apps.h"
 #include "hydro/hydro.h"
-#include "bench.h"
-#include "timing.h"
 
 typedef struct hydro_case {
     const char *name;
@@ -24,7 +23,7 @@ static deck implosion(const hydro_case *c) {
 
 static void run_cycles(void *h, int cycles) {
     hydro_advance(h, cycles, NULL);
-    apps_wait(((hydro *)h)->runtime);
+    wait_or_fail(((hydro *)h)->runtime);
 }
 
 static void measure(const void *context) {
@@ -35,7 +34,7 @@ static void measure(const void *context) {
     energies last = {0};
     hydro_energies(&h, &last);
     bench_answer(last.internal, 0);
-    apps_stop(h.runtime);
+    stop_or_fail(h.runtime);
 }
 
 void add_hydro_cases(void) {

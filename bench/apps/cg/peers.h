@@ -1,6 +1,6 @@
 /* What the hand-written solvers share: a block of the cube's planes in plain arrays. */
-#ifndef APPS_CG_PEER_H
-#define APPS_CG_PEER_H
+#ifndef APPS_CG_PEERS_H
+#define APPS_CG_PEERS_H
 
 #include "cg/kernels.h"
 #include "poisson.h"

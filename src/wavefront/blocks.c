@@ -9,7 +9,7 @@
 
 enum {
     TASK_WORK = 4096,
-    SIZE_STEP = 4,       /* from one block size to the next */
+    SIZE_STEP_BITS = 2,  /* each block size is four times the last */
     JUMPS_A_GRAIN = 128, /* starting this many runs takes as long as a grain of indices */
     BARRIERS_A_GRAIN = 2,
 };
@@ -64,17 +64,42 @@ static void sort_by_level(vs_heap *heap, blocks *cut) {
 
 /* ---- When every source comes before its index ---- */
 
-static void close_block(vs_heap *heap, blocks *cut, int64_t end, int64_t level, int64_t *level_of) {
-    for (int64_t i = VS_LAST(cut->starts); i < end; i++) level_of[i] = level;
-    VS_PUSH(heap, cut->starts, end);
-    VS_PUSH(heap, cut->levels, level);
+typedef struct level_total {
+    int64_t size, blocks;
+} level_total;
+
+/* One block size being tried. Only the chosen one's blocks are kept, in a second pass. */
+typedef struct attempt {
+    const vs_agenda *agenda;
+    const vs_graph *graph;
+    int64_t *level_of; /* each index in a closed block */
+    VS_VECTOR(level_total) totals;
+    int64_t blocks, jumps; /* a jump is a block that does not run straight after the one before */
+} attempt;
+
+static inline void close_block(attempt *self, vs_range block, int64_t level, blocks *kept) {
+    vs_heap *heap = self->agenda->geometry->heap;
+    const bool is_new = level == (int64_t)self->totals.count;
+    if (is_new) VS_PUSH(heap, self->totals, (level_total){0});
+    self->totals.items[level].size += vs__length(block);
+    self->totals.items[level].blocks++;
+    self->jumps += block.lo > 0 && level != self->level_of[block.lo - 1] + is_new;
+    for (int64_t i = block.lo; i < block.hi; i++) self->level_of[i] = level;
+    if (kept) {
+        kept->levels.items[self->blocks] = level;
+        kept->starts.items[self->blocks + 1] = block.hi;
+    }
+    self->blocks++;
 }
 
 /* A block ends when it is full, or at an index that could start sooner by itself. In a grid that is
- * the first row of a plane, so the blocks of all planes line up. */
-static blocks cut_blocks(vs_heap *heap, const vs_graph *graph, int64_t most, int64_t *level_of) {
-    blocks cut = {0};
-    VS_PUSH(heap, cut.starts, 0);
+ * the first row of a plane, so the blocks of all planes line up. False if it gave up, at too many
+ * jumps. */
+static bool cut_blocks(attempt *self, int64_t most, int64_t most_jumps, blocks *kept) {
+    const vs_graph *graph = self->graph;
+    const int64_t *level_of = self->level_of;
+    self->totals.count = 0;
+    self->blocks = self->jumps = 0;
     int64_t start = 0, level = 0;
     for (int64_t i = 0; i < graph->size; i++) {
         int64_t earliest = 0; /* going by the closed blocks */
@@ -86,54 +111,62 @@ static blocks cut_blocks(vs_heap *heap, const vs_graph *graph, int64_t most, int
                 earliest = VS_MOST(earliest, level_of[*source] + 1);
         }
         if (i - start == most || (!needs_open && earliest < level)) {
-            close_block(heap, &cut, i, level, level_of);
+            close_block(self, (vs_range){start, i}, level, kept);
+            if (self->jumps > most_jumps) return false;
             start = i;
             level = needs_open ? level + 1 : 0;
         }
         level = VS_MOST(level, earliest);
     }
-    close_block(heap, &cut, graph->size, level, level_of);
-    sort_by_level(heap, &cut);
-    return cut;
+    close_block(self, (vs_range){start, graph->size}, level, kept);
+    return true;
 }
 
-/* In units of one index. It assumes two workers, the fewest that must gain. */
-static double estimate_time(const vs_agenda *agenda, const blocks *cut) {
-    const double grain = (double)agenda->grain;
-    double time = 0;
-    for (int64_t level = 0; level < level_count(cut); level++) {
-        const vs_range places = level_places(cut, level);
-        const int64_t size = level_size(cut, places), count = vs__length(places);
-        if (vs__level_is_thin(agenda, size, count))
-            time += (double)size;
+/* In units of one index, or infinite if it cannot be under `limit`. It assumes two workers, the
+ * fewest that must gain. */
+static double estimate_time(attempt *self, int64_t most, double limit) {
+    const double grain = (double)self->agenda->grain, jump = grain / JUMPS_A_GRAIN;
+    const double most_jumps = (limit - (double)self->graph->size / 2) / jump;
+    if (most_jumps < 0 || !cut_blocks(self, most, (int64_t)most_jumps, NULL)) return INFINITY;
+    double time = (double)self->jumps * jump;
+    VS_EACH (const level_total, level, self->totals) {
+        if (vs__level_is_thin(self->agenda, level->size, level->blocks))
+            time += (double)level->size;
         else
-            time += (double)vs__portion(size, (count + 1) / 2, count) + grain / BARRIERS_A_GRAIN;
+            time += (double)vs__portion(level->size, (level->blocks + 1) / 2, level->blocks) +
+                    grain / BARRIERS_A_GRAIN;
     }
-    for (size_t place = 1; place < cut->order.count; place++)
-        if (cut->order.items[place] != cut->order.items[place - 1] + 1)
-            time += grain / JUMPS_A_GRAIN;
     return time;
 }
 
-/* Returns no blocks if none beat the plain loop. */
+/* Tries sizes from one index up to a grain. Returns no blocks if none beat the plain loop. */
 static blocks choose_blocks(const vs_agenda *agenda, const vs_graph *graph) {
     vs_heap *heap = agenda->geometry->heap;
     vs_integers level_of = vs__zeros(heap, graph->size);
-    blocks best = {0};
-    double shortest = (double)graph->size;
-    for (int64_t most = VS_LEAST(agenda->grain, graph->size);; most = (most - 1) / SIZE_STEP + 1) {
-        blocks cut = cut_blocks(heap, graph, most, level_of.items);
-        const double time = estimate_time(agenda, &cut);
-        if (time <= shortest * as_fast) {
-            discard(heap, &best);
-            best = cut;
-            shortest = VS_LEAST(shortest, time);
-        } else {
-            discard(heap, &cut);
-        }
-        if (most == 1) break;
+    attempt self = {agenda, graph, .level_of = level_of.items};
+    const int64_t largest = VS_LEAST(agenda->grain, graph->size);
+    int shift = 0;
+    while ((largest - 1) >> shift > 0) shift += SIZE_STEP_BITS;
+
+    int64_t best_size = 0, best_count = 0;
+    for (double limit = (double)graph->size * as_fast; shift >= 0; shift -= SIZE_STEP_BITS) {
+        const int64_t most = ((largest - 1) >> shift) + 1;
+        const double time = estimate_time(&self, most, limit);
+        if (time > limit) continue;
+        best_size = most;
+        best_count = self.blocks;
+        limit = time / as_fast;
+        if (self.jumps == 0) break; /* larger blocks would only be less parallel */
     }
+    blocks best = {0};
+    if (best_size > 0) {
+        best.starts = vs__zeros(heap, best_count + 1);
+        best.levels = vs__zeros(heap, best_count);
+        cut_blocks(&self, best_size, INT64_MAX, &best);
+    }
+    VS_DISCARD(heap, self.totals);
     VS_DISCARD(heap, level_of);
+    if (best_size > 0) sort_by_level(heap, &best);
     return best;
 }
 

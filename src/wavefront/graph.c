@@ -154,6 +154,14 @@ static inline void collect_by_chunk(collector *found, const vs_agenda *agenda, v
     }
 }
 
+/* A loop of one chunk has every index, so only the sources outside its range are left to find. */
+static void collect_whole_loop(collector *found, vs_sets *sets) {
+    collect_run(found, (vs_range){found->first, found->first + found->graph->size});
+    VS_EACH (const int64_t, source, found->graph->sources)
+        if (!vs__in_graph(found->graph, *source)) collect_index(found, *source);
+    keep_set(found, sets);
+}
+
 void vs__graph_finish(vs_schedule *schedule, vs_graph *graph) {
     vs_heap *heap = schedule->forest->heap;
     collector found = {.geometry = &schedule->forest->geometry,
@@ -161,7 +169,10 @@ void vs__graph_finish(vs_schedule *schedule, vs_graph *graph) {
                        .first = schedule->agenda.range[0].lo,
                        .marks = vs__zeros(heap, graph->size),
                        .mark = 1};
-    collect_by_chunk(&found, &schedule->agenda, &schedule->sources, collect_sources);
+    if (VS_LAST(schedule->agenda.launch_starts) == 1)
+        collect_whole_loop(&found, &schedule->sources);
+    else
+        collect_by_chunk(&found, &schedule->agenda, &schedule->sources, collect_sources);
     if (graph->rows.items)
         collect_by_chunk(&found, &schedule->agenda, &schedule->entries, collect_entries);
     VS_DISCARD(heap, found.marks);

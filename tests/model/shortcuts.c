@@ -150,8 +150,8 @@ static void stir_many_to_many(pot *self, vs_partition *own, vs_partition *read, 
     const int64_t pieces = vs_partition_pieces(own);
     const int64_t late[] = {0, pieces - 1, pieces / 2, 1, pieces / 2 - 1};
     for (int step = 0; step < 2 * rounds; step++) {
-        const bool is_late = step % 3 == 0 && step % 200 < 40;
-        const stirring how = {.late_piece = is_late ? late[step / 3 % 5] : NOBODY,
+        const bool is_late = step % 200 < 60 && (step % 200 >= 30 || step % 3 == 0);
+        const stirring how = {.late_piece = is_late ? late[step % 5] : NOBODY,
                               .spins = spins * (step % 5)};
         launch_index(self, step % 2, own, 0, step % 2 ? read : own, how);
     }
@@ -172,7 +172,7 @@ static void stir_all_to_all(fixture *f) {
             boxes[piece] = patterns[pattern];
         }
         stir_many_to_many(&self, vs_partition_equal(self.root, PIECES),
-                          vs_partition_boxes(self.root, boxes, PIECES), rounds_of(f, 20), 0);
+                          vs_partition_boxes(self.root, boxes, PIECES), rounds_of(f, 30), 0);
     }
 }
 

@@ -1,6 +1,5 @@
+set(examples ${PROJECT_SOURCE_DIR}/examples)
 viewshed_add_benchmark(calls
-  SOURCES main.c trial.c sets.c plain_sets.c data.c tasks.c files.c
+  SOURCES main.c report.c trial.c sets.c plain_sets.c data.c tasks.c loops.c readers.c
+    checkpoints_hdf5.c checkpoints_nohdf5.c ${examples}/align/sequence.c ${examples}/hydro/deck.c
   LIBRARIES examples_common)
-if(VIEWSHED_HAVE_HDF5)
-  target_compile_definitions(bench_calls PRIVATE BENCH_CHECKPOINTS)
-endif()

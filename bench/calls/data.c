@@ -1,5 +1,4 @@
 /* Calls that move values. Those that a loop would repeat are timed after some rounds of it. */
-#include "bench.h"
 #include "trial.h"
 
 #include <stdlib.h>
@@ -9,23 +8,9 @@ enum { WARM_ROUNDS = 3, STRIDE = 3 };
 
 static const double filling = 1.5;
 
-/* Depends on which value is at which point. */
-static void answer_with(const trial *t, const double *values, int64_t step) {
-    double sum = 0;
-    for (int64_t i = 0; i < t->points; i++) sum += values[i * step] * (double)(i % 7);
-    bench_answer(sum, 0);
-}
-
 static void finish_plain(trial *t, const double *values, int64_t step) {
     stop(t);
     answer_with(t, values, step);
-}
-
-static void finish(trial *t, vs_field *field) {
-    stop(t);
-    double *values = array_of(t, t->points, sizeof *values);
-    vs_export(field, vs_box1(0, t->points), values, NULL);
-    answer_with(t, values, 1);
 }
 
 static vs_field *real_field(trial *t) { return field_of(t, VS_DOUBLE, sizeof(double), reals(t)); }
@@ -54,7 +39,7 @@ static void fill(trial *t) {
         if (round == WARM_ROUNDS) start(t);
         VS_FILL(field, where, filling);
     }
-    finish(t, field);
+    finish_field(t, field);
 }
 
 static void plain_fill(trial *t) {
@@ -70,14 +55,18 @@ static void plain_fill(trial *t) {
     finish_plain(t, values, 1);
 }
 
-static void copy(trial *t) {
+static void copy_at(trial *t, vs_partition *where) {
     vs_field *source = real_field(t), *target = vs_field_create(t->root, "target", VS_DOUBLE);
-    vs_partition *where = places(t);
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         if (round == WARM_ROUNDS) start(t);
         VS_COPY(target, where, source, where);
     }
-    finish(t, target);
+    finish_field(t, target);
+}
+
+static void copy(trial *t) { copy_at(t, places(t)); }
+static void copy_tiles(trial *t) {
+    copy_at(t, vs_partition_tiles(t->root, (int64_t[]){PIECES / 2, 2}));
 }
 
 static void plain_copy(trial *t) {
@@ -101,7 +90,7 @@ static void first_use(trial *t) {
     start(t);
     VS_FILL(field, other, filling);
     VS_FILL(field, own, filling);
-    finish(t, field);
+    finish_field(t, field);
 }
 
 /* ---- Import and export: of a dense array, or of one member of an array of structures ---- */
@@ -132,7 +121,7 @@ static double *transfer(trial *t, vs_field *field, bool inwards) {
 static void import(trial *t) {
     vs_field *field = real_field(t);
     transfer(t, field, true);
-    finish(t, field);
+    finish_field(t, field);
 }
 
 static void plain_import(trial *t) {
@@ -152,7 +141,8 @@ static void export(trial *t) {
     double *array = transfer(t, field, false);
     stop(t);
     int64_t stride = step_of(t) * (int64_t)sizeof *array;
-    if (vs_ranks(t->runtime) > 1) vs_export(field, vs_box1(0, t->points), array, &stride);
+    if (t->first && vs_ranks(t->runtime) > 1)
+        vs_export(field, vs_box1(0, t->points), array, &stride);
     answer_with(t, array, step_of(t));
 }
 
@@ -175,7 +165,7 @@ static void regroup(trial *t) {
     vs_partition *current = vs_partition_equal(t->root, PIECES);
     start(t);
     vs_regroup(current, fields[0], PIECES, fields, 2, NULL);
-    finish(t, fields[1]);
+    finish_field(t, fields[1]);
 }
 
 static void plain_regroup(trial *t) {
@@ -203,16 +193,17 @@ static void access_and_evict(trial *t) {
     vs_access(field, t->root, VS_READ, &view);
     vs_release(field);
     vs_evict(field, t->root);
-    finish(t, field);
+    finish_field(t, field);
 }
 
 const call data_calls[] = {
-    {"fill", EITHER, fill, plain_fill, false},
-    {"copy", EITHER, copy, plain_copy, false},
-    {"first-use", EITHER, first_use, NULL, false},
-    {"import", EITHER, import, plain_import, false},
-    {"export", EITHER, export, plain_export, false},
-    {"regroup", EITHER, regroup, plain_regroup, false},
-    {"access-evict", REGULAR, access_and_evict, NULL, false},
+    {"fill", EITHER | CENTRAL, fill, plain_fill},
+    {"copy", EITHER | CENTRAL, copy, plain_copy},
+    {"copy-2d", REGULAR | GRID, copy_tiles, plain_copy},
+    {"first-use", EITHER | CENTRAL, first_use, NULL},
+    {"import", EITHER | CENTRAL, import, plain_import},
+    {"export", EITHER, export, plain_export},
+    {"regroup", EITHER | CENTRAL, regroup, plain_regroup},
+    {"access-evict", REGULAR, access_and_evict, NULL},
     {0},
 };

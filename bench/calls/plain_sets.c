@@ -20,7 +20,7 @@ static void finish(trial *t, runs *pieces, int count) {
                 (double)((piece + 1) * (pieces[piece].items[i].hi - pieces[piece].items[i].lo));
         free(pieces[piece].items);
     }
-    bench_answer(answer, 0);
+    t->answer = answer;
 }
 
 /* ---- Images and lists: mark a bitmap, and read its runs off ---- */
@@ -94,15 +94,44 @@ static inline void append(runs *list, vs_range run) {
 
 static runs *new_lists(trial *t) { return array_of(t, PIECES, sizeof(runs)); }
 
-void plain_colour(trial *t) {
-    const int64_t *colour = colours(t, 1), points = t->points;
-    runs *pieces = new_lists(t);
-    start(t);
+static void split_by_colour(const int64_t *colour, int64_t points, runs *pieces) {
     for (int64_t first = 0, last = 0; first < points; first = last) {
         while (last < points && colour[last] == colour[first]) last++;
         append(&pieces[colour[first]], (vs_range){first, last});
     }
+}
+
+static runs *coloured(trial *t, uint64_t salt) {
+    runs *pieces = new_lists(t);
+    split_by_colour(colours(t, salt), t->points, pieces);
+    return pieces;
+}
+
+void plain_colour(trial *t) {
+    const int64_t *colour = colours(t, 1);
+    runs *pieces = new_lists(t);
+    start(t);
+    split_by_colour(colour, t->points, pieces);
     finish(t, pieces, PIECES);
+}
+
+/* Like the call, it is given the target's pieces and not their colours. */
+void plain_preimage_of_colours(trial *t) {
+    const int64_t *target = pointers(t), points = t->points;
+    runs *targets = coloured(t, 1), *pieces = new_lists(t);
+    start(t);
+    int32_t *owner = fresh(points, sizeof *owner);
+    for (int piece = 0; piece < PIECES; piece++)
+        for (const vs_range *run = targets[piece].items;
+             run < targets[piece].items + targets[piece].count; run++)
+            for (int64_t point = run->lo; point < run->hi; point++) owner[point] = piece;
+    int64_t *colour = fresh(points, sizeof *colour);
+    for (int64_t i = 0; i < points; i++) colour[i] = owner[target[i]];
+    split_by_colour(colour, points, pieces);
+    free(colour);
+    free(owner);
+    finish(t, pieces, PIECES);
+    for (int piece = 0; piece < PIECES; piece++) free(targets[piece].items);
 }
 
 void plain_preimage(trial *t) {
@@ -123,19 +152,21 @@ void plain_preimage(trial *t) {
 
 /* ---- Algebra: merge the two lists of edges ---- */
 
-static int64_t *chosen_edges(trial *t, uint64_t salt) {
+static runs chosen_runs(trial *t, uint64_t salt) {
     int64_t *edges = array_of(t, t->points + 2, sizeof *edges), count = 0;
     for (int64_t i = 0; i <= t->points; i++)
         if ((i < t->points && is_chosen(t, salt, i)) != (count % 2 == 1)) edges[count++] = i;
     edges[count] = INT64_MAX;
-    return edges;
+    return (runs){(vs_range *)(void *)edges, count / 2, 0};
 }
 
-/* Bit a + 2b of `table` says whether to keep a point, given whether it is in each. */
-static void combine(trial *t, unsigned table) {
-    const int64_t *a = chosen_edges(t, 1), *b = chosen_edges(t, 2);
-    start(t);
-    int64_t *edges = fresh(t->points + 2, sizeof *edges), count = 0;
+/* Bit a + 2b says whether to keep a point, given whether it is in each. */
+enum { UNION = 0xe, INTERSECTION = 0x8, DIFFERENCE = 0x2 };
+
+/* INT64_MAX follows the last run of each. */
+static runs merge(runs first, runs second, unsigned table) {
+    const int64_t *a = (const void *)first.items, *b = (const void *)second.items;
+    int64_t *edges = fresh(first.count + second.count + 1, sizeof(vs_range)), count = 0;
     for (size_t i = 0, k = 0; a[i] != INT64_MAX || b[k] != INT64_MAX;) {
         int64_t at = a[i] < b[k] ? a[i] : b[k];
         i += a[i] == at;
@@ -143,9 +174,35 @@ static void combine(trial *t, unsigned table) {
         edges[count] = at;
         count += ((table >> (i % 2 + k % 2 * 2) & 1) ^ count) & 1;
     }
-    finish(t, &(runs){(vs_range *)(void *)edges, count / 2, 0}, 1);
+    return (runs){(vs_range *)(void *)edges, count / 2, 0};
 }
 
-void plain_union(trial *t) { combine(t, 0xe); }
-void plain_intersection(trial *t) { combine(t, 0x8); }
-void plain_difference(trial *t) { combine(t, 0x2); }
+static void combine(trial *t, unsigned table) {
+    runs a = chosen_runs(t, 1), b = chosen_runs(t, 2);
+    start(t);
+    finish(t, (runs[]){merge(a, b, table)}, 1);
+}
+
+void plain_union(trial *t) { combine(t, UNION); }
+void plain_intersection(trial *t) { combine(t, INTERSECTION); }
+void plain_difference(trial *t) { combine(t, DIFFERENCE); }
+
+static void combine_pieces(trial *t, unsigned table) {
+    runs *a = coloured(t, 1), *b = coloured(t, 2), pieces[PIECES];
+    for (int piece = 0; piece < 2 * PIECES; piece++) {
+        runs *list = (piece < PIECES ? a : b) + piece % PIECES;
+        append(list, (vs_range){INT64_MAX, INT64_MAX});
+        list->count--;
+    }
+    start(t);
+    for (int piece = 0; piece < PIECES; piece++) pieces[piece] = merge(a[piece], b[piece], table);
+    finish(t, pieces, PIECES);
+    for (int piece = 0; piece < PIECES; piece++) {
+        free(a[piece].items);
+        free(b[piece].items);
+    }
+}
+
+void plain_piece_union(trial *t) { combine_pieces(t, UNION); }
+void plain_piece_intersection(trial *t) { combine_pieces(t, INTERSECTION); }
+void plain_piece_difference(trial *t) { combine_pieces(t, DIFFERENCE); }

@@ -1,18 +1,15 @@
 /* Regions and partitions. Regular partitions have a piece for each item, scattered ones PIECES. */
-#include "bench.h"
 #include "plain_sets.h"
 
 static void finish_region(trial *t, vs_region *region) {
     stop(t);
-    bench_answer((double)vs_region_size(region), 0);
+    t->answer = (double)vs_region_size(region);
 }
 
 static void finish(trial *t, vs_partition *partition) {
     stop(t);
-    double answer = 0;
-    for (int64_t piece = 0; piece < vs_partition_pieces(partition); piece++)
-        answer += (double)((piece + 1) * vs_region_size(vs_piece(partition, piece)));
-    bench_answer(answer, 0);
+    for (int64_t piece = 0; t->first && piece < vs_partition_pieces(partition); piece++)
+        t->answer += (double)((piece + 1) * vs_region_size(vs_piece(partition, piece)));
 }
 
 /* ---- Regions ---- */
@@ -75,7 +72,7 @@ static void region_contains(trial *t) {
     start(t);
     for (int64_t i = 0; i < t->items; i++) found += vs_region_contains(region, points + i);
     stop(t);
-    bench_answer((double)found, 0);
+    t->answer = (double)found;
 }
 
 /* ---- Partitions that the caller describes ---- */
@@ -180,7 +177,14 @@ static void classify(trial *t) {
     start(t);
     int answer = 2 * vs_partition_disjoint(partition) + vs_partition_complete(partition);
     stop(t);
-    bench_answer(answer, 0);
+    t->answer = answer;
+}
+
+static void destroy(trial *t) {
+    vs_partition *partition = vs_partition_union(operand(t, 1), operand(t, 2));
+    start(t);
+    vs_partition_destroy(partition);
+    stop(t);
 }
 
 /* ---- Partitions from data ---- */
@@ -231,35 +235,39 @@ static void preimage_of_colours(trial *t) {
 }
 
 const call set_calls[] = {
-    {"region-points", EITHER, region_points, plain_points, false},
-    {"region-points-2d", EITHER, grid_points, NULL, true},
-    {"region-union", EITHER, region_union, plain_union, false},
-    {"region-union-2d", SCATTERED, region_union, NULL, true},
-    {"region-intersection", EITHER, region_intersection, plain_intersection, false},
-    {"region-difference", EITHER, region_difference, plain_difference, false},
-    {"region-box", EITHER, region_boxes, NULL, false},
-    {"region-contains", EITHER, region_contains, NULL, false},
-    {"equal", EITHER, equal, NULL, false},
-    {"tiles-2d", EITHER, tiles, NULL, true},
-    {"boxes", EITHER, boxes, NULL, false},
-    {"regions", EITHER, regions, NULL, false},
-    {"points", EITHER, point_lists, plain_image, false},
-    {"grow", EITHER, grow, NULL, false},
-    {"grow-2d", SCATTERED, grow, NULL, true},
-    {"within", EITHER, within, NULL, false},
-    {"pick-place", EITHER, pick_and_place, NULL, false},
-    {"union", EITHER, unite, NULL, false},
-    {"intersection", EITHER, intersect, NULL, false},
-    {"difference", EITHER, subtract, NULL, false},
-    {"disjoint-complete", EITHER, classify, NULL, false},
-    {"colour", EITHER, colour, plain_colour, false},
-    {"colour-many", EITHER, colour_items, NULL, false},
-    {"colour-2d", EITHER, colour, NULL, true},
-    {"image", EITHER, image, plain_image, false},
-    {"image-2d", EITHER, image, NULL, true},
-    {"image-ranges", EITHER, image_ranges, plain_image_ranges, false},
-    {"preimage", EITHER, preimage, plain_preimage, false},
-    {"preimage-2d", EITHER, preimage, NULL, true},
-    {"preimage-of-colours", SCATTERED, preimage_of_colours, NULL, false},
+    {"region-points", EITHER, region_points, plain_points},
+    {"region-points-2d", EITHER | GRID, grid_points, NULL},
+    {"region-union", EITHER, region_union, plain_union},
+    {"region-union-2d", SCATTERED | GRID, region_union, NULL},
+    {"region-intersection", EITHER, region_intersection, plain_intersection},
+    {"region-difference", EITHER, region_difference, plain_difference},
+    {"region-box", EITHER, region_boxes, NULL},
+    {"region-contains", EITHER, region_contains, NULL},
+    {"equal", EITHER, equal, NULL},
+    {"tiles-2d", EITHER | GRID, tiles, NULL},
+    {"boxes", EITHER, boxes, NULL},
+    {"regions", EITHER, regions, NULL},
+    {"points", EITHER, point_lists, plain_image},
+    {"grow", EITHER, grow, NULL},
+    {"grow-2d", SCATTERED | GRID, grow, NULL},
+    {"within", EITHER, within, NULL},
+    {"pick-place", EITHER, pick_and_place, NULL},
+    {"union", REGULAR, unite, NULL},
+    {"union", SCATTERED | CENTRAL, unite, plain_piece_union},
+    {"intersection", REGULAR, intersect, NULL},
+    {"intersection", SCATTERED, intersect, plain_piece_intersection},
+    {"difference", REGULAR, subtract, NULL},
+    {"difference", SCATTERED, subtract, plain_piece_difference},
+    {"disjoint-complete", EITHER, classify, NULL},
+    {"partition-destroy", REGULAR, destroy, NULL},
+    {"colour", EITHER | CENTRAL, colour, plain_colour},
+    {"colour-many", EITHER, colour_items, NULL},
+    {"colour-2d", EITHER | GRID, colour, NULL},
+    {"image", EITHER | CENTRAL, image, plain_image},
+    {"image-2d", EITHER | GRID, image, NULL},
+    {"image-ranges", EITHER, image_ranges, plain_image_ranges},
+    {"preimage", EITHER | CENTRAL, preimage, plain_preimage},
+    {"preimage-2d", EITHER | GRID, preimage, NULL},
+    {"preimage-of-colours", SCATTERED, preimage_of_colours, plain_preimage_of_colours},
     {0},
 };

@@ -3,21 +3,26 @@
 #include "bench.h"
 #include "common/random.h"
 
-#include <stdio.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 static void check(const trial *t, vs_status status) {
     if (status != VS_OK) bench_fail("%s", vs_error_message(t->runtime));
 }
 
-void run_trial(trial *t, const call *chosen, trial_function function) {
-    if (function != chosen->plain) {
+void run_trial(trial *t, const call *chosen, bool plain) {
+    if (!plain && !(chosen->traits & NO_RUNTIME)) {
         t->runtime = vs_start(NULL);
-        vs_box bounds = chosen->grid ? vs_box2(0, t->points / ROW, 0, ROW) : vs_box1(0, t->points);
+        vs_box bounds =
+            chosen->traits & GRID ? vs_box2(0, t->points / ROW, 0, ROW) : vs_box1(0, t->points);
         t->root = vs_region_create(t->runtime, "points", bounds);
     }
-    function(t);
+    (plain ? chosen->plain : chosen->viewshed)(t);
     if (t->runtime) check(t, vs_wait(t->runtime));
     if (t->runtime) vs_stop(t->runtime);
     while (t->array_count > 0) free(t->arrays[--t->array_count]);
@@ -42,8 +47,9 @@ static void reset_peak(void) {
 
 void start(trial *t) {
     if (t->runtime) check(t, vs_wait(t->runtime));
-    reset_peak();
-    t->resident_bytes = peak_resident_bytes();
+    malloc_trim(0);
+    if (t->first) reset_peak();
+    if (t->first) t->resident_bytes = peak_resident_bytes();
     if (t->runtime) check(t, vs_wait(t->runtime));
     t->started = bench_now_us();
 }
@@ -51,17 +57,22 @@ void start(trial *t) {
 void stop(trial *t) {
     if (t->runtime) check(t, vs_wait(t->runtime));
     t->microseconds = bench_now_us() - t->started;
-    t->resident_bytes = peak_resident_bytes() - t->resident_bytes;
+    if (t->first) t->resident_bytes = peak_resident_bytes() - t->resident_bytes;
 }
 
 void *array_of(trial *t, int64_t count, size_t size) {
     if (t->array_count == MOST_ARRAYS) bench_fail("a trial has too many arrays");
-    return t->arrays[t->array_count++] = bench_allocate((size_t)count, size);
+    bool huge = (size_t)count * size >= HUGE_PAGE;
+    return t->arrays[t->array_count++] =
+               (huge ? bench_allocate_huge : bench_allocate)((size_t)count, size);
 }
 
 void *fresh(int64_t count, size_t size) {
-    void *memory = malloc((size_t)count * size + 1);
+    size_t bytes = (size_t)count * size;
+    char *memory = malloc(bytes + 1);
     if (!memory) bench_fail("out of memory");
+    size_t skipped = HUGE_PAGE - (uintptr_t)memory % HUGE_PAGE;
+    if (bytes / 2 >= HUGE_PAGE) madvise(memory + skipped, bytes - skipped, MADV_HUGEPAGE);
     return memory;
 }
 
@@ -123,4 +134,33 @@ vs_field *field_of(trial *t, vs_type type, size_t size, const void *values) {
 vs_partition *colouring(trial *t, uint64_t salt) {
     return vs_partition_by_colour(t->root, field_of(t, VS_INT64, sizeof(int64_t), colours(t, salt)),
                                   PIECES);
+}
+
+void answer_with(trial *t, const double *values, int64_t step) {
+    double sum = 0;
+    for (int64_t i = 0; t->first && i < t->points; i++) sum += values[i * step] * (double)(i % 7);
+    t->answer = sum;
+}
+
+void finish_field(trial *t, vs_field *field) {
+    stop(t);
+    if (!t->first) return;
+    double *values = array_of(t, t->points, sizeof *values);
+    vs_export(field, vs_region_bounds(t->root), values, NULL);
+    answer_with(t, values, 1);
+}
+
+/* Ranks have one parent. */
+path scratch_path(bool shared) {
+    const char *folder = getenv("TMPDIR");
+    path result;
+    snprintf(result.text, sizeof result.text, "%s/viewshed-calls-%ld", folder ? folder : "/tmp",
+             (long)(shared ? getppid() : getpid()));
+    return result;
+}
+
+FILE *open_file(const path *where, const char *mode) {
+    FILE *file = fopen(where->text, mode);
+    if (!file) bench_fail("cannot open %s", where->text);
+    return file;
 }

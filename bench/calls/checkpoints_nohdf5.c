@@ -1,0 +1,3 @@
+#include "trial.h"
+
+const call checkpoint_calls[] = {{0}};

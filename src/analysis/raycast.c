@@ -83,7 +83,7 @@ static __attribute__((noinline)) vs_reach *cast(vs_rays *self, vs_area area) {
     VS_EACH (vs_kd_node *, leaf, self->sets.found) {
         const vs_eqset *set = vs__eqset_of(*leaf);
         __builtin_prefetch(set->points);
-        __builtin_prefetch(set->points->ranges);
+        __builtin_prefetch(set->points + 1);
         __builtin_prefetch(set->history.layers);
     }
     int64_t volume = 0;

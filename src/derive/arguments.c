@@ -1,7 +1,7 @@
 #include "derive/arguments.h"
 
 #include "geometry/offsets.h"
-#include "geometry/runs.h"
+#include "geometry/pile.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -87,10 +87,9 @@ vs_set *vs__given_box(vs_call *call, const vs_region *parent, vs_box box) {
 
 vs_set *vs__given_points(vs_call *call, const vs_region *parent, const int64_t *points,
                          int64_t first, int64_t last) {
-    vs_heap *heap = call->forest->heap;
     const vs_box frame = *vs__frame(parent);
     if (last > first) vs__need(call, points, "the list of points");
-    vs_pile pile = {.heap = heap,
+    vs_pile pile = {.heap = call->forest->heap,
                     .limit = vs__set_volume(parent->root->points),
                     .expected = (size_t)(last - first)};
     for (int64_t offsets[POINTS_AT_ONCE]; first < last; first += POINTS_AT_ONCE) {
@@ -105,7 +104,5 @@ vs_set *vs__given_points(vs_call *call, const vs_region *parent, const int64_t *
         vs__pile_add(&pile, offsets, count);
     }
     vs_ranges runs = vs__pile_runs(&pile);
-    vs_set *listed = vs__set_from_offsets(&call->forest->geometry, &frame, runs.items, runs.count);
-    VS_DISCARD(heap, runs);
-    return given_set(call, parent, listed);
+    return given_set(call, parent, vs__set_take_offsets(&call->forest->geometry, &frame, &runs));
 }

@@ -3,7 +3,6 @@
 #include "derive/derive.h"
 #include "exec/task.h"
 #include "geometry/offsets.h"
-#include "geometry/sort.h"
 
 #include <inttypes.h>
 
@@ -95,94 +94,96 @@ void vs__claim_runs(vs_stint *stint, int64_t piece, const vs_ranges *runs) {
     memcpy(all->runs, runs->items, runs->count * sizeof *runs->items);
 }
 
-typedef struct listed_group {
-    int64_t piece;
-    group *group;
-} listed_group;
+/* The groups of a parcel or a letter. */
+typedef struct span {
+    const group *first, *end;
+} span;
 
-typedef VS_VECTOR(listed_group) groups;
+typedef VS_VECTOR(span) spans;
 
-/* Lists the groups that are this rank's, and puts the others in letters. */
-static void sort_out(const vs_partition *partition, void *bytes, size_t size, groups *mine,
-                     vs_letters *letters) {
-    vs_forest *forest = partition->forest;
-    for (char *cursor = bytes; cursor != (char *)bytes + size;) {
-        group *next = (group *)(void *)cursor;
-        int holder = vs__placed_on(forest, partition->holders, partition->count, next->piece);
-        if (holder == forest->rank)
-            VS_PUSH(forest->heap, *mine, (listed_group){next->piece, next});
-        else
-            vs__append(forest->heap, vs__letter_to(forest->heap, letters, holder), next,
-                       group_bytes(next->count));
-        cursor += group_bytes(next->count);
-    }
+static span span_of(const void *start, size_t size) {
+    return (span){start, (const void *)((const char *)start + size)};
 }
 
-/* Lists the letters' groups around this rank's own, which keeps each piece's runs ascending. */
-static void receive(const vs_partition *partition, vs_letters *letters, groups *mine) {
+static const group *after(const group *one) { return (const void *)(one->runs + one->count); }
+
+static int holder_of(const vs_partition *partition, const group *claimed) {
+    return vs__placed_on(partition->forest, partition->holders, partition->count, claimed->piece);
+}
+
+static void post_to_holders(const vs_partition *partition, span groups, vs_letters *letters) {
     vs_heap *heap = partition->forest->heap;
-    groups all = {0};
-    VS_EACH (vs_letter, letter, *letters)
-        if (letter->rank < partition->forest->rank)
-            sort_out(partition, letter->bytes.items, letter->bytes.count, &all, NULL);
-    VS_EACH (listed_group, own, *mine) VS_PUSH(heap, all, *own);
-    VS_EACH (vs_letter, letter, *letters)
-        if (letter->rank > partition->forest->rank)
-            sort_out(partition, letter->bytes.items, letter->bytes.count, &all, NULL);
-    VS_DISCARD(heap, *mine);
-    *mine = all;
-}
-
-static vs_set *join(const vs_region *parent, const listed_group *first, size_t count,
-                    vs_ranges *joined) {
-    vs_geometry *geometry = &parent->forest->geometry;
-    if (count == 1)
-        return vs__set_from_offsets(geometry, vs__frame(parent), first->group->runs,
-                                    first->group->count);
-    joined->count = 0;
-    for (const listed_group *next = first; next != first + count; next++) {
-        VS_RESERVE(geometry->heap, *joined, next->group->count);
-        memcpy(joined->items + joined->count, next->group->runs,
-               next->group->count * sizeof(vs_range));
-        joined->count += next->group->count;
+    for (const group *next = groups.first; next != groups.end; next = after(next)) {
+        int holder = holder_of(partition, next);
+        if (holder != partition->forest->rank)
+            vs__append(heap, vs__letter_to(heap, letters, holder), next, group_bytes(next->count));
     }
-    return vs__set_from_offsets(geometry, vs__frame(parent), joined->items, joined->count);
 }
 
-static void set_pieces(vs_partition *partition, const groups *mine) {
+/* Lower ranks' letters, this rank's parcels, and higher ranks': that keeps the runs ascending. */
+static spans list_sources(const vs_forest *forest, const vs_parcels *parcels,
+                          const vs_letters *letters) {
+    spans all = {0};
+    VS_EACH (const vs_letter, letter, *letters)
+        if (letter->rank < forest->rank)
+            VS_PUSH(forest->heap, all, span_of(letter->bytes.items, letter->bytes.count));
+    VS_EACH (vs_parcel *, parcel, *parcels)
+        VS_PUSH(forest->heap, all, span_of((*parcel)->words, (*parcel)->size));
+    VS_EACH (const vs_letter, letter, *letters)
+        if (letter->rank > forest->rank)
+            VS_PUSH(forest->heap, all, span_of(letter->bytes.items, letter->bytes.count));
+    return all;
+}
+
+/* A counting sort, into a list of just the right size for each piece from `first` that is here. */
+static void collect_runs(const vs_partition *partition, const spans *sources, int64_t first,
+                         vs_ranges *lists, size_t list_count) {
     vs_forest *forest = partition->forest;
-    vs_integers pieces = {0};
-    vs_ranges joined = {0};
-    size_t last = 0;
-    vs__pieces_to_make(partition, &pieces);
-    VS_EACH (int64_t, piece, pieces) {
-        size_t first = last;
-        while (last < mine->count && mine->items[last].piece == *piece) last++;
-        vs_set *claimed = last > first
-                              ? join(partition->parent, mine->items + first, last - first, &joined)
-                              : NULL;
-        vs__piece_set(partition, *piece,
-                      vs__set_intersect(&forest->geometry, partition->parent->points, claimed),
-                      false);
+    VS_EACH (const span, source, *sources)
+        for (const group *next = source->first; next != source->end; next = after(next))
+            if (holder_of(partition, next) == forest->rank)
+                lists[next->piece - first].capacity += next->count;
+    for (vs_ranges *list = lists; list != lists + list_count; list++)
+        if (list->capacity > 0)
+            list->items = vs__allocate(forest->heap, list->capacity * sizeof(vs_range));
+    VS_EACH (const span, source, *sources) {
+        for (const group *next = source->first; next != source->end; next = after(next)) {
+            if (holder_of(partition, next) != forest->rank) continue;
+            vs_ranges *list = &lists[next->piece - first];
+            for (size_t i = 0; i < next->count; i++) list->items[list->count + i] = next->runs[i];
+            list->count += next->count;
+            forest->work++;
+        }
     }
-    forest->work += (int64_t)(pieces.count + mine->count);
-    VS_DISCARD(forest->heap, joined);
-    VS_DISCARD(forest->heap, pieces);
 }
 
 void vs__claims_grant(vs_net *net, vs_parcels *parcels, vs_partition *partition, bool local) {
-    vs_heap *heap = partition->forest->heap;
-    groups mine = {0};
+    vs_forest *forest = partition->forest;
     vs_letters letters = {0};
-    VS_EACH (vs_parcel *, parcel, *parcels)
-        sort_out(partition, (*parcel)->words, (*parcel)->size, &mine, &letters);
     if (!local && partition->kind == VS_SPREAD) {
+        VS_EACH (vs_parcel *, parcel, *parcels)
+            post_to_holders(partition, span_of((*parcel)->words, (*parcel)->size), &letters);
         vs__net_exchange(net, &letters);
-        receive(partition, &letters, &mine);
     }
-    vs__sort_records(heap, mine.items, mine.count, sizeof *mine.items);
-    set_pieces(partition, &mine);
-    VS_DISCARD(heap, mine);
-    vs__letters_discard(heap, &letters);
-    vs__parcels_discard(heap, parcels);
+    vs_integers pieces = {0};
+    vs__pieces_to_make(partition, &pieces);
+    int64_t first = pieces.count ? pieces.items[0] : 0;
+    size_t list_count = pieces.count ? (size_t)(VS_LAST(pieces) - first + 1) : 0;
+    vs_ranges *lists = vs__allocate_zeroed(forest->heap, list_count * sizeof *lists);
+    spans sources = list_sources(forest, parcels, &letters);
+    collect_runs(partition, &sources, first, lists, list_count);
+    VS_DISCARD(forest->heap, sources);
+    vs__letters_discard(forest->heap, &letters);
+    vs__parcels_discard(forest->heap, parcels);
+
+    const vs_region *parent = partition->parent;
+    VS_EACH (int64_t, piece, pieces) {
+        vs_set *claimed =
+            vs__set_take_offsets(&forest->geometry, vs__frame(parent), &lists[*piece - first]);
+        vs__piece_set(partition, *piece,
+                      vs__set_intersect(&forest->geometry, parent->points, claimed), false);
+    }
+    forest->work += (int64_t)pieces.count;
+    vs__free(forest->heap, lists, list_count * sizeof *lists);
+    VS_DISCARD(forest->heap, pieces);
 }

@@ -16,6 +16,16 @@ static void claim_by_colour(vs_stint *stint) {
     vs__claims_flush(&claims);
 }
 
+/* The pieces are disjoint, so their sizes tell. */
+static vs_answer covers_parent(vs_net *net, vs_partition *partition) {
+    int64_t points = 0;
+    const vs_region *piece;
+    for (size_t at = 0; (piece = vs__map_next(&partition->pieces, &at));)
+        points += vs__set_volume(piece->points);
+    vs__net_allreduce(net, &points, sizeof points, vs__merge_sums);
+    return points == vs__set_volume(partition->parent->points) ? VS_YES : VS_NO;
+}
+
 vs_partition *vs_partition_by_colour(vs_region *parent, vs_field *colour, int64_t pieces) {
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF_EITHER(parent, colour), VS_MAKES, NULL);
@@ -33,5 +43,6 @@ vs_partition *vs_partition_by_colour(vs_region *parent, vs_field *colour, int64_
     vs__claims_grant(vs__net(call.runtime), &parcels, result, false);
     vs__partition_drop(&call, stretches);
     result->disjoint = VS_YES;
+    result->complete = covers_parent(vs__net(call.runtime), result);
     return vs__leave(&call), result;
 }

@@ -5,7 +5,7 @@
 #include "derive/derive.h"
 #include "derive/scan.h"
 #include "exec/task.h"
-#include "geometry/runs.h"
+#include "geometry/pile.h"
 
 void vs__need_point_field(vs_call *call, vs_pointers pointers) {
     const vs_field *field = pointers.field;

@@ -1,7 +1,7 @@
 /* Intersection, difference and union, by one sweep along each axis in turn. */
 #include "geometry/bands.h"
-#include "geometry/memo.h"
 #include "geometry/runs.h"
+#include "geometry/store.h"
 
 enum { FEW_SETS = 8, LONG_ROW = 8 };
 
@@ -123,11 +123,10 @@ static vs_set *combine(vs_geometry *geometry, vs_set_operation operation, vs_set
     slice all_a = {a, 0, a->count}, all_b = {b, 0, b->count};
     geometry->scratch.count = 0;
     if (a->dims == 1)
-        vs__runs_combine(geometry->heap, operation, a, b, &geometry->scratch);
+        vs__runs_combine(geometry, operation, a, b);
     else
         sweep_axis(&state, 0, all_a, all_b);
-    return vs__set_from_bands(geometry, a->dims, geometry->scratch.items,
-                              geometry->scratch.count / (size_t)a->dims);
+    return vs__set_from_scratch(geometry, a->dims);
 }
 
 static bool box_covers(const vs_set *outer, const vs_set *inner) {

@@ -1,7 +1,7 @@
 #include "geometry/offsets.h"
 
 #include "geometry/bands.h"
-#include "geometry/runs.h"
+#include "geometry/pile.h"
 
 size_t vs__offsets_of(const vs_box *frame, const int64_t *points, size_t count,
                       int64_t *restrict offsets) {
@@ -81,21 +81,18 @@ static void stack_runs(vs_heap *heap, stack *rows, const vs_box *frame, const vs
     end_bands(rows, 0);
 }
 
-vs_set *vs__set_from_offsets(vs_geometry *geometry, const vs_box *frame, vs_range *runs,
-                             size_t count) {
-    count = vs__runs_merge(geometry->heap, runs, count);
-    if (count == 0) return NULL;
-    if (frame->dims == 1) {
-        for (size_t i = 0; frame->lo[0] != 0 && i < count; i++)
-            runs[i] = (vs_range){runs[i].lo + frame->lo[0], runs[i].hi + frame->lo[0]};
-        return vs__set_from_bands(geometry, 1, runs, count);
+vs_set *vs__set_take_offsets(vs_geometry *geometry, const vs_box *frame, vs_ranges *runs) {
+    runs->count = vs__runs_merge(geometry->heap, runs->items, runs->count);
+    if (frame->dims == 1 || runs->count == 0) {
+        for (size_t i = 0; frame->lo[0] != 0 && i < runs->count; i++)
+            runs->items[i] =
+                (vs_range){runs->items[i].lo + frame->lo[0], runs->items[i].hi + frame->lo[0]};
+        return vs__set_take_bands(geometry, 1, runs);
     }
     stack rows = {.dims = (size_t)frame->dims};
-    rows.boxes.capacity = count * rows.dims;
-    rows.boxes.items = vs__allocate(geometry->heap, rows.boxes.capacity * sizeof(vs_range));
-    stack_runs(geometry->heap, &rows, frame, runs, count);
-    vs_set *set =
-        vs__set_from_bands(geometry, frame->dims, rows.boxes.items, rows.boxes.count / rows.dims);
-    VS_DISCARD(geometry->heap, rows.boxes);
-    return set;
+    /* A few of the runs go on into another row. */
+    VS_RESERVE(geometry->heap, rows.boxes, (runs->count + runs->count / 16) * rows.dims);
+    stack_runs(geometry->heap, &rows, frame, runs->items, runs->count);
+    VS_DISCARD(geometry->heap, *runs);
+    return vs__set_take_bands(geometry, frame->dims, &rows.boxes);
 }

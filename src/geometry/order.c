@@ -1,6 +1,6 @@
 #include "geometry/order.h"
 
-#include "geometry/memo.h"
+#include "geometry/store.h"
 
 enum { SHORT_RUN = 6, FEW_RUNS = 4 };
 

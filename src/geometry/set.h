@@ -21,7 +21,8 @@
 typedef struct vs_set {
     int dims;
     bool marked;
-    size_t count; /* of boxes */
+    size_t count;           /* of boxes */
+    const vs_range *ranges; /* box b on axis a is ranges[b * dims + a] */
     int64_t volume;
     vs_range bounds[VS_MAX_DIMS];
     _Atomic(uint32_t *) offsets; /* see vs__set_flatten */
@@ -29,7 +30,6 @@ typedef struct vs_set {
     uint64_t id, hash;
     size_t references;
     struct vs_set *same_hash;
-    vs_range ranges[]; /* box b on axis a is ranges[b * dims + a] */
 } vs_set;
 
 typedef VS_VECTOR(vs_set *) vs_sets;
@@ -39,6 +39,7 @@ typedef VS_VECTOR(vs_range) vs_ranges;
 typedef struct vs_geometry {
     vs_heap *heap;
     vs_map interned, remembered;
+    vs_map bitmaps; /* of sets that many others have been looked up in, until the next collection */
     vs_sets sets;
     VS_VECTOR(struct vs_result *) results; /* oldest first */
     vs_ranges scratch;
@@ -73,6 +74,9 @@ static inline bool vs__collection_due(const vs_geometry *geometry) {
 
 /* From `count` boxes of `dims` ranges each, which are in banded form already. */
 vs_set *vs__set_from_bands(vs_geometry *geometry, int dims, const vs_range *ranges, size_t count);
+
+/* The same from a vector, which it discards. A long one is kept in the set and not copied. */
+vs_set *vs__set_take_bands(vs_geometry *geometry, int dims, vs_ranges *boxes);
 
 /* From any boxes: overlapping, empty, in any order. It may reorder and change `ranges`. */
 vs_set *vs__set_from_boxes(vs_geometry *geometry, int dims, vs_range *ranges, size_t count);

@@ -65,19 +65,11 @@ SPECIALISED void sort(vs_heap *heap, char *records, size_t count, size_t size) {
     vs__free(heap, spare, count * size);
 }
 
-void vs__sort_integers(vs_heap *heap, int64_t *values, size_t count) {
-    sort(heap, (char *)values, count, sizeof *values);
-}
-
-void vs__sort_ranges(vs_heap *heap, vs_range *ranges, size_t count) {
-    sort(heap, (char *)ranges, count, sizeof *ranges);
-}
-
 void vs__sort_records(vs_heap *heap, void *records, size_t count, size_t size) {
-    if (size == sizeof(vs_range))
-        vs__sort_ranges(heap, records, count);
-    else if (size == 3 * sizeof(int64_t))
-        sort(heap, records, count, 3 * sizeof(int64_t));
-    else
-        sort(heap, records, count, size);
+    switch (size) {
+    case sizeof(int64_t): sort(heap, records, count, sizeof(int64_t)); break;
+    case 2 * sizeof(int64_t): sort(heap, records, count, 2 * sizeof(int64_t)); break;
+    case 3 * sizeof(int64_t): sort(heap, records, count, 3 * sizeof(int64_t)); break;
+    default: sort(heap, records, count, size);
+    }
 }

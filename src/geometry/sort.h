@@ -4,12 +4,11 @@
 
 #include "base/heap.h"
 
-void vs__sort_integers(vs_heap *heap, int64_t *values, size_t count);
-
-/* By `lo`. */
-void vs__sort_ranges(vs_heap *heap, vs_range *ranges, size_t count);
-
 /* Records of `size` bytes, by the int64_t that each starts with. */
 void vs__sort_records(vs_heap *heap, void *records, size_t count, size_t size);
+
+static inline void vs__sort_integers(vs_heap *heap, int64_t *values, size_t count) {
+    vs__sort_records(heap, values, count, sizeof *values);
+}
 
 #endif

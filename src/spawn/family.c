@@ -73,7 +73,7 @@ vs_set *vs__family_keep(vs_family *family, const vs_set *set) {
     copy->count = set->count;
     copy->volume = set->volume;
     memcpy(copy->bounds, set->bounds, sizeof set->bounds);
-    memcpy(copy->ranges, set->ranges, bytes);
+    copy->ranges = memcpy(copy + 1, set->ranges, bytes);
     return copy;
 }
 

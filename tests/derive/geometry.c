@@ -3,7 +3,7 @@
 #include "geometry/index.h"
 #include "geometry/offsets.h"
 #include "geometry/order.h"
-#include "geometry/runs.h"
+#include "geometry/pile.h"
 #include "geometry/sort.h"
 
 #include <cmocka.h>
@@ -108,7 +108,7 @@ static void loose_points(void) {
         vs__pile_add(&pile, offsets + done, batch);
     }
     vs_ranges runs = vs__pile_runs(&pile);
-    expect_set(vs__set_from_offsets(&geometry, &frame, runs.items, runs.count), all);
+    expect_set(vs__set_take_offsets(&geometry, &frame, &runs), all);
 }
 
 static void rows_and_positions(void) {

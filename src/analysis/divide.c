@@ -1,7 +1,7 @@
 /* Dividing a set ahead of need, where each small use of it would otherwise pay for all of it. */
 #include "analysis/raycast.h"
 
-enum { PIECES_PER_LAYER = 32 };
+enum { PIECES_PER_LAYER = 32, BOXES_PER_PIECE = 2 };
 
 static bool halve(vs_rays *self, vs_eqset *set, const vs_set *part) {
     vs_geometry *geometry = &self->sets.forest->geometry;
@@ -67,17 +67,24 @@ static bool deal(vs_rays *self, vs_eqset *set, const vs_region *region) {
     return true;
 }
 
-/* Dealing looks at each layer once, but makes a set for every piece, touched or not. Halving is
- * lazy, but cannot part pieces that are scattered through each other. */
+/* Dealing looks at each layer and box once, but makes a set for every piece, touched or not.
+ * Halving is lazy, but copies each box many times, and cannot part pieces scattered through each
+ * other. */
 static bool divide(vs_rays *self, const vs_reach *reach, vs_contact *contact,
                    const vs_region *region) {
     vs_eqset *set = contact->set;
     int64_t layers = set->history.layered ? set->history.count : 0;
+    int64_t pieces = region->partition ? region->partition->count : INT64_MAX;
     bool crowded = layers > VS_CROWDED_LAYERS;
-    if (contact->whole || (!crowded && set->points->count <= VS_RAGGED_BOXES)) return false;
+    size_t most_boxes = VS_MOST(set->points->count, reach->points->count);
+    if (contact->whole || (!crowded && most_boxes <= VS_RAGGED_BOXES)) return false;
     const vs_set *part = vs__contact_points(&self->sets.forest->geometry, reach, contact);
-    if (!crowded && !vs__too_ragged(set->points, part)) return false;
-    if (crowded && region->partition && region->partition->count <= PIECES_PER_LAYER * layers)
+    /* Taking out so scattered a part would only make the set ragged. */
+    if (!crowded && !vs__too_ragged(set->points, part))
+        return part->count > VS_RAGGED_BOXES && pieces <= (int64_t)part->count &&
+               deal(self, set, region);
+    if (pieces <=
+        (crowded ? PIECES_PER_LAYER * layers : (int64_t)set->points->count / BOXES_PER_PIECE))
         return deal(self, set, region) || halve(self, set, part);
     return halve(self, set, part) || deal(self, set, region);
 }

@@ -228,6 +228,26 @@ static void a_regrouping_may_have_far_more_keys_than_points(fixture *f) {
     assert_memory_equal(found, moved, sizeof found);
 }
 
+/* Cutting one piece after another out of the history would copy what is left of it each time. */
+static void a_scattered_first_use_takes_memory_in_proportion(fixture *f) {
+    enum { LENGTH = 1 << 18, PIECES = 32 };
+    static int64_t colours[LENGTH];
+    seed_draws(1);
+    for (int i = 0; i < LENGTH; i++) colours[i] = draw(PIECES);
+    vs_region *line = vs_region_create(f->rt, "long", vs_box1(0, LENGTH));
+    vs_field *colour = vs_field_create(line, "colour", VS_INT64);
+    vs_import(colour, vs_box1(0, LENGTH), colours, NULL);
+    vs_partition *scattered = vs_partition_by_colour(line, colour, PIECES);
+    VS_FILL(colour, vs_partition_equal(line, PIECES), (int64_t){1});
+    expect_ok(f, vs_wait(f->rt));
+    int64_t before = vs_count(f->rt, VS_COUNT_RUNTIME_BYTES);
+    expect_ok(f, VS_FILL(colour, scattered, (int64_t){2}));
+    int64_t bytes_per_point = (vs_count(f->rt, VS_COUNT_RUNTIME_BYTES) - before) / LENGTH;
+    if (f->ranks == 1) expect_between(bytes_per_point, 0, 40);
+    expect_ok(f, vs_export(colour, vs_box1(0, LENGTH), colours, NULL));
+    for (int i = 0; i < LENGTH; i++) assert_int_equal(colours[i], 2);
+}
+
 static int fail_in_piece_one(vs_task *task) { return vs_task_piece(task) == 1; }
 
 static void an_export_reports_only_what_reached_its_points(fixture *f) {
@@ -248,5 +268,6 @@ const test data_tests[] = {TEST(fills),
                            TEST(imports_and_exports),
                            TEST(regroupings),
                            TEST(a_regrouping_may_have_far_more_keys_than_points),
+                           TEST(a_scattered_first_use_takes_memory_in_proportion),
                            TEST(an_export_reports_only_what_reached_its_points),
                            {0}};

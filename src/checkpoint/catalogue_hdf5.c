@@ -1,6 +1,6 @@
 #include "checkpoint/catalogue.h"
 
-#include "regions/region.h"
+#include "derive/arguments.h"
 
 #include <hdf5.h>
 #include <inttypes.h>
@@ -204,13 +204,6 @@ static void describe_type(hid_t type, char text[TEXT_SIZE]) {
             snprintf(text, TEXT_SIZE, "%s", vs__type_name(known));
 }
 
-static void describe_box(const vs_box *box, char text[TEXT_SIZE]) {
-    int used = 0;
-    for (int axis = 0; axis < box->dims; axis++)
-        used += snprintf(text + used, (size_t)(TEXT_SIZE - used), "%s[%" PRId64 ", %" PRId64 ")",
-                         axis > 0 ? " x " : "", box->lo[axis], box->hi[axis]);
-}
-
 static bool read_bounds(hid_t saved, vs_box *bounds) {
     hsize_t shape[H5S_MAX_RANK];
     hid_t space = H5Dget_space(saved);
@@ -226,20 +219,20 @@ static bool read_bounds(hid_t saved, vs_box *bounds) {
 
 static bool check_match(hid_t saved, const vs_box *bounds, const vs_dataset *wanted,
                         vs_failure *failure) {
-    char type[2][TEXT_SIZE], box[2][TEXT_SIZE];
+    char type[2][TEXT_SIZE];
+    const vs_box_text box[2] = {vs__box_text(bounds), vs__box_text(&wanted->bounds)};
     hid_t types[2] = {H5Dget_type(saved), element_type(wanted)};
     for (int side = 0; side < 2; side++) {
         describe_type(types[side], type[side]);
-        describe_box(side == 0 ? bounds : &wanted->bounds, box[side]);
         release(types[side]);
     }
-    if (strcmp(type[0], type[1]) == 0 && strcmp(box[0], box[1]) == 0) return true;
+    if (strcmp(type[0], type[1]) == 0 && strcmp(box[0].text, box[1].text) == 0) return true;
     if (!wanted->field)
         return vs__file_failed(failure,
                                "its blob has %" PRId64 " bytes, and the program's has %" PRId64,
                                bounds->hi[0], wanted->bounds.hi[0]);
     return vs__file_failed(failure, "its field '%s' is %s on %s, and the program's is %s on %s",
-                           wanted->name, type[0], box[0], type[1], box[1]);
+                           wanted->name, type[0], box[0].text, type[1], box[1].text);
 }
 
 static bool find_dataset(hid_t file, vs_catalogue *catalogue, int i, vs_failure *failure) {

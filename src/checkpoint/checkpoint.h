@@ -1,5 +1,5 @@
-/* What a save and a load have in common. Values move between fields and the file a chunk at a time,
- * through vs_export and vs_import, so a rank needs little memory beyond its share. */
+/* What a save and a load have in common. Values are saved and checked a chunk at a time, so a rank
+ * needs little memory beyond its share. */
 #ifndef VS_CHECKPOINT_CHECKPOINT_H
 #define VS_CHECKPOINT_CHECKPOINT_H
 

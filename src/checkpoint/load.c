@@ -2,6 +2,9 @@
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/seal.h"
 #include "data/where.h"
+#include "derive/derive.h"
+#include "derive/scan.h"
+#include "geometry/offsets.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,16 +21,19 @@ static bool open_file(vs_checkpoint *job) {
     return status.st_size > 0 || vs__file_failed(&job->failure, "it is empty");
 }
 
-/* False if this rank has failed, now or before. */
-static bool read_at(vs_checkpoint *job, void *bytes, size_t size, uint64_t offset) {
-    for (size_t done = 0; done < size && job->failure.status == VS_OK;) {
-        ssize_t got = pread(job->file, (char *)bytes + done, size - done, (off_t)(offset + done));
+/* False if there is a failure, now or from before. */
+static bool read_fully(int file, void *bytes, size_t size, uint64_t offset, vs_failure *failure) {
+    for (size_t done = 0; done < size && failure->status == VS_OK;) {
+        ssize_t got = pread(file, (char *)bytes + done, size - done, (off_t)(offset + done));
         if (got > 0) done += (size_t)got;
-        if (got == 0) vs__file_failed(&job->failure, "it is truncated");
-        if (got < 0 && errno != EINTR)
-            vs__file_failed(&job->failure, "cannot read: %s", strerror(errno));
+        if (got == 0) vs__file_failed(failure, "it is truncated");
+        if (got < 0 && errno != EINTR) vs__file_failed(failure, "cannot read: %s", strerror(errno));
     }
-    return job->failure.status == VS_OK;
+    return failure->status == VS_OK;
+}
+
+static bool read_at(vs_checkpoint *job, void *bytes, size_t size, uint64_t offset) {
+    return read_fully(job->file, bytes, size, offset, &job->failure);
 }
 
 static bool read_chunk(vs_checkpoint *job, int index, vs_chunk chunk) {
@@ -83,16 +89,33 @@ static void verify(vs_checkpoint *job) {
     vs__checkpoint_agree(job);
 }
 
-static vs_status read_field(vs_checkpoint *job, int index) {
-    const vs_dataset *dataset = &job->catalogue.datasets[index];
-    const int64_t rounds = vs__dataset_rounds(dataset, job->ranks);
-    vs_status status = VS_OK;
-    for (int64_t round = 0; round < rounds && status == VS_OK; round++) {
-        vs_chunk chunk = vs__dataset_chunk(dataset, job->rank, job->ranks, round);
-        if (!read_chunk(job, index, chunk)) chunk.box.hi[0] = chunk.box.lo[0];
-        status = vs_import(dataset->field, chunk.box, job->buffer, NULL);
-    }
-    return status;
+typedef struct reading {
+    const vs_checkpoint *job;
+    int index; /* of the dataset */
+} reading;
+
+/* A stretch of a root is consecutive both in the file and in the field. */
+static void read_stretch(vs_stint *stint) {
+    const reading *self = stint->context;
+    const vs_catalogue *catalogue = &self->job->catalogue;
+    const vs_set *points = vs__task_points(stint->task, 0);
+    if (!points) return;
+    const vs_memory memory = vs__task_memory(stint->task, 0);
+    const vs_box first = vs__box_of(points->ranges, points->dims);
+    uint64_t skipped = (uint64_t)vs__offset_of(&catalogue->datasets[self->index].bounds, first.lo);
+    vs_failure failure = {.status = VS_OK};
+    if (!read_fully(self->job->file, vs__memory_at(&memory, first.lo, points->dims),
+                    (size_t)points->volume * memory.size,
+                    catalogue->offsets[self->index] + skipped * memory.size, &failure))
+        vs__raise(&stint->heap, failure.status, "%.200s: %s", self->job->path, failure.message);
+}
+
+static void read_field(vs_checkpoint *job, int index) {
+    vs_field *field = job->fields[index];
+    vs_partition *stretches = vs__stretches(field->root);
+    vs__job_run_regardless(&job->call, read_stretch, &(reading){job, index},
+                           vs_write(field, stretches), VS_TO_RUN);
+    vs__partition_drop(&job->call, stretches);
 }
 
 static void read_blob(vs_checkpoint *job) {
@@ -101,6 +124,11 @@ static void read_blob(vs_checkpoint *job) {
     if (read_chunk(job, last, whole)) memcpy(job->blob, job->buffer, whole.size);
 }
 
+typedef struct loading {
+    vs_checkpoint job; /* first, so that each leads to the other */
+    bool changed;      /* values may have been */
+} loading;
+
 static vs_status load_all(vs_checkpoint *job) {
     if (job->rank == 0 && open_file(job)) read_catalogue(job);
     vs__checkpoint_agree(job);
@@ -108,10 +136,8 @@ static vs_status load_all(vs_checkpoint *job) {
     if (job->rank != 0) open_file(job);
     verify(job);
 
-    for (int i = 0; i < job->field_count; i++) {
-        vs_status status = read_field(job, i);
-        if (status != VS_OK) return status;
-    }
+    ((loading *)job)->changed = true;
+    for (int i = 0; i < job->field_count; i++) read_field(job, i);
     if (job->blob_size > 0) read_blob(job);
     vs__checkpoint_agree(job);
     return VS_OK;
@@ -119,10 +145,10 @@ static vs_status load_all(vs_checkpoint *job) {
 
 vs_status vs_load(vs_runtime *runtime, const char *path, vs_field *const *fields, int field_count,
                   void *blob, size_t size) {
-    for (int i = 0; fields && i < VS_LEAST(field_count, VS_MAX_SAVED_FIELDS); i++)
-        vs__abandon_after_error(fields[i]);
-    vs_checkpoint job = {path, fields, field_count, blob, size, .file = -1};
-    vs_status status = vs__checkpoint_run(&job, runtime, VS_MAKES, __func__, load_all);
-    vs__checkpoint_end(&job);
+    vs__abandon_after_error(fields, VS_LEAST(field_count, VS_MAX_SAVED_FIELDS));
+    loading load = {.job = {path, fields, field_count, blob, size, .file = -1}};
+    vs_status status = vs__checkpoint_run(&load.job, runtime, VS_MAKES, __func__, load_all);
+    if (load.changed) vs__abandon_after_error(fields, field_count);
+    vs__checkpoint_end(&load.job);
     return status;
 }

@@ -172,7 +172,7 @@ static void move(vs_call *call, vs_field *field, transfer job, const int64_t *st
 
 vs_status vs_import(vs_field *field, vs_box box, const void *array, const int64_t *strides) {
     vs_call call;
-    vs__abandon_after_error(field);
+    vs__abandon_after_error(&field, 1);
     VS_ENTER(call, VS_RUNTIME_OF(field), VS_MAKES, call.status);
     move(&call, field, (transfer){VS_WRITE, box, (char *)array, {0}}, strides);
     return vs__leave(&call);

@@ -148,7 +148,7 @@ static bool may_overlap(vs_geometry *geometry, vs_where to, vs_where from) {
 
 vs_status vs_copy(vs_field *target, vs_where to, vs_field *source, vs_where from) {
     vs_call call;
-    vs__abandon_after_error(target);
+    vs__abandon_after_error(&target, 1);
     VS_ENTER(call, vs__runtime_of_use(target ? target : source, to), VS_LAUNCHES, call.status);
     vs__given_use(&call, target, "the target field", to);
     vs__given_use(&call, source, "the source field", from);

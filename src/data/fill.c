@@ -10,7 +10,7 @@ static int fill(vs_task *task) {
 
 vs_status vs_fill(vs_field *field, vs_where where, const void *value, size_t size) {
     vs_call call;
-    vs__abandon_after_error(field);
+    vs__abandon_after_error(&field, 1);
     VS_ENTER(call, vs__runtime_of_use(field, where), VS_LAUNCHES, call.status);
     vs__given_use(&call, field, "the field", where);
     vs__need(&call, value, "the value");

@@ -193,7 +193,6 @@ static void check_current(vs_call *call, vs_partition *current) {
 
 /* If the pieces are stretches of the region, their data can be sorted where it is. */
 static bool made_of_stretches(vs_call *call, vs_partition *current) {
-
     vs_geometry *geometry = &call->forest->geometry;
     vs_set *whole = current->parent->points;
     if (current->kind <= VS_TILES && vs__set_volume(whole) <= VS_LONGEST_STRETCH) return true;
@@ -254,9 +253,8 @@ static void follow_route(vs_call *call, const vs_route *route, const vs_field *k
 vs_partition *vs_regroup(vs_partition *current, vs_field *key, int64_t pieces,
                          vs_field *const *fields, int field_count, vs_field *moved_to) {
     vs_call call;
-    for (int i = 0; fields && field_count <= MOST_FIELDS && i < field_count; i++)
-        vs__abandon_after_error(fields[i]);
-    vs__abandon_after_error(moved_to);
+    vs__abandon_after_error(fields, field_count <= MOST_FIELDS ? field_count : 0);
+    vs__abandon_after_error(&moved_to, 1);
     VS_ENTER(call, VS_RUNTIME_OF_EITHER(current, key), VS_MAKES, NULL);
     check_current(&call, current);
     check_field(&call, current, key, "the key");

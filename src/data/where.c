@@ -30,6 +30,7 @@ void vs__flatten_where(vs_where where) {
     partition->flattened = true;
 }
 
-void vs__abandon_after_error(vs_field *field) {
-    if (field && vs_error(field->forest->runtime) != VS_OK) vs__abandon(field);
+void vs__abandon_after_error(vs_field *const *fields, int count) {
+    for (int i = 0; fields && i < count; i++)
+        if (fields[i] && vs_error(fields[i]->forest->runtime) != VS_OK) vs__abandon(fields[i]);
 }

@@ -16,7 +16,7 @@ void vs__given_use(vs_call *call, const vs_field *field, const char *what, vs_wh
 /* Lists the scattered points that this rank's tasks will walk, the first time. */
 void vs__flatten_where(vs_where where);
 
-/* Call it before entering a call that changes the field: an earlier error will drop that call. */
-void vs__abandon_after_error(vs_field *field);
+/* Call it before entering a call that changes the fields: an earlier error will drop that call. */
+void vs__abandon_after_error(vs_field *const *fields, int count);
 
 #endif

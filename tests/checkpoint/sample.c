@@ -93,8 +93,7 @@ static void visit_fields(const sample *s, int64_t generation, int64_t pieces, bo
 }
 
 sample sample_start(const field_plan *plans) {
-    sample s = {.runtime = vs_start(NULL), .plans = plans};
-    vs_on_error(s.runtime, NULL, NULL);
+    sample s = {.runtime = start_quietly(NULL), .plans = plans};
     for (const field_plan *plan = plans; plan->name; plan++, s.count++) {
         vs_region *root = s.roots[s.count] = vs_region_create(s.runtime, "root", plan->bounds);
         s.fields[s.count] = plan->type == VS_BYTES
@@ -133,20 +132,12 @@ vs_status sample_load(const sample *s, const char *path, int64_t *generation) {
     return vs_load(s->runtime, path, s->fields, s->count, generation, sizeof *generation);
 }
 
-void sample_stop(const sample *s, vs_status status, const char *cause) {
-    const char *message = vs_error_message(s->runtime);
-    if (vs_error(s->runtime) != status || !strstr(message, cause))
-        fail_msg("wanted error %d with '%s', and got %d: '%s'", status, cause, vs_error(s->runtime),
-                 message);
-    assert_int_equal(vs_stop(s->runtime), status);
-}
-
 int64_t saved_generation(const field_plan *plans, const char *path, int64_t pieces) {
     sample s = sample_start(plans);
     int64_t generation = -1;
     sample_load(&s, path, &generation);
     sample_expect(&s, generation, pieces);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
     return generation;
 }
 
@@ -157,5 +148,5 @@ void expect_refusal(const field_plan *plans, const char *file, const char *cause
     assert_int_equal(sample_load(&s, file, &generation), VS_ERROR_FILE);
     assert_int_equal(generation, 99);
     sample_expect_exported(&s, generation);
-    sample_stop(&s, VS_ERROR_FILE, cause);
+    stop_with(s.runtime, VS_ERROR_FILE, cause);
 }

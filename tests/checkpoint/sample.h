@@ -2,12 +2,7 @@
 #ifndef TESTS_CHECKPOINT_SAMPLE_H
 #define TESTS_CHECKPOINT_SAMPLE_H
 
-#include <viewshed.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "common/assertions.h"
 
 enum { SAMPLE_MAX_FIELDS = 16 };
 
@@ -42,9 +37,6 @@ void sample_expect_exported(const sample *s, int64_t generation);
 /* The generation is the blob. */
 vs_status sample_save(const sample *s, const char *path, int64_t generation);
 vs_status sample_load(const sample *s, const char *path, int64_t *generation);
-
-/* Checks the runtime's error, and stops it. */
-void sample_stop(const sample *s, vs_status status, const char *cause);
 
 /* Checks, with a runtime of its own, that a file loads whole, and returns its generation. */
 int64_t saved_generation(const field_plan *plans, const char *path, int64_t pieces);

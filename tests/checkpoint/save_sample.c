@@ -8,6 +8,6 @@ int main(int argc, char **argv) {
     sample s = sample_start(strcmp(argv[1], "small") == 0 ? SMALL_FIELDS : LARGE_FIELDS);
     sample_set(&s, 42, 1 + vs_ranks(s.runtime));
     sample_save(&s, argv[2], 42);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
     return 0;
 }

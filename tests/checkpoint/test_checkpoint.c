@@ -31,7 +31,7 @@ static void save_generation(const field_plan *plans, int64_t generation) {
     sample s = sample_start(plans);
     sample_set(&s, generation, 4);
     sample_save(&s, path, generation);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
 }
 
 static void any_partition_loads_what_another_saved(void **state) {
@@ -55,7 +55,7 @@ static void a_load_comes_between_earlier_and_later_tasks(void **state) {
     sample_set(&s, 2, 2);
     sample_load(&s, path, &generation);
     sample_expect(&s, 1, 3);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
 }
 
 static void parts_load_alone(void **state) {
@@ -66,7 +66,7 @@ static void parts_load_alone(void **state) {
     assert_int_equal(generation, 42);
     vs_load(s.runtime, FIXTURE, s.fields, 1, NULL, 0);
     sample_expect(&s, 42, 2);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
 }
 
 static void a_checkpoint_may_hold_no_values(void **state) {
@@ -77,7 +77,7 @@ static void a_checkpoint_may_hold_no_values(void **state) {
         assert_int_equal(vs_load(s.runtime, path, s.fields, count, NULL, 0), VS_OK);
     }
     sample_load(&s, path, &(int64_t){0});
-    sample_stop(&s, VS_ERROR_FILE, "it has no blob");
+    stop_with(s.runtime, VS_ERROR_FILE, "it has no blob");
 }
 
 /* Every row is spread over all ranks, so most of a rank's share has to come from the others. */
@@ -90,7 +90,7 @@ static void no_rank_is_sent_more_than_its_share(void **state) {
     sample_save(&s, path, 1);
     vs_wait(s.runtime);
     int64_t received = vs_count(s.runtime, VS_COUNT_BYTES_RECEIVED);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
     assert_in_range(received, ranks > 1, (ROWS + ranks - 1) / ranks * ROW_BYTES);
 }
 
@@ -111,7 +111,7 @@ static void a_thousand_fields_fit(void **state) {
     VS_FILL(fields[COUNT - 1], s.roots[2], later);
     vs_load(s.runtime, path, fields + COUNT - 1, 1, NULL, 0);
     vs_export(fields[COUNT - 1], SMALL_FIELDS[2].bounds, loaded, NULL);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
     assert_int_equal(loaded[3], saved);
 }
 
@@ -135,7 +135,7 @@ static void a_mismatch_is_refused(void **state) {
 
     sample s = sample_start(SMALL_FIELDS);
     vs_load(s.runtime, FIXTURE, NULL, 0, &(int32_t){0}, sizeof(int32_t));
-    sample_stop(&s, VS_ERROR_FILE, "its blob has 8 bytes, and the program's has 4");
+    stop_with(s.runtime, VS_ERROR_FILE, "its blob has 8 bytes, and the program's has 4");
 }
 
 static void flip_bit_before_end(long distance) {
@@ -179,7 +179,7 @@ static void a_failed_write_leaves_the_previous_checkpoint(void **state) {
         vs_status status = sample_save(&s, path, 2);
         setrlimit(RLIMIT_FSIZE, &usual);
         assert_int_equal(status, VS_ERROR_FILE);
-        sample_stop(&s, VS_ERROR_FILE, "cannot write: File too large");
+        stop_with(s.runtime, VS_ERROR_FILE, "cannot write: File too large");
         assert_int_equal(saved_generation(plans, path, 2), 1);
         if (leads) assert_int_not_equal(access(partial, F_OK), 0);
     }
@@ -191,7 +191,7 @@ static void one_program_saves_to_a_path_at_a_time(void **state) {
     if (other) flock(fileno(other), LOCK_EX);
     sample s = sample_start(SMALL_FIELDS);
     sample_save(&s, path, 1);
-    sample_stop(&s, VS_ERROR_FILE, "another program is saving to it");
+    stop_with(s.runtime, VS_ERROR_FILE, "another program is saving to it");
 
     if (other) fclose(other);
     save_generation(SMALL_FIELDS, 2);
@@ -209,7 +209,7 @@ static void only_what_an_error_spared_is_saved(void **state) {
     assert_int_equal(vs_wait(s.runtime), VS_ERROR_TASK);
     assert_int_equal(sample_save(&s, path, 5), VS_OK);
     assert_int_equal(vs_save(s.runtime, path, &lost, 1, NULL, 0), VS_ERROR_TASK);
-    sample_stop(&s, VS_ERROR_TASK, "gave up");
+    stop_with(s.runtime, VS_ERROR_TASK, "gave up");
     assert_int_equal(saved_generation(SMALL_FIELDS, path, 2), 5);
 }
 
@@ -239,7 +239,7 @@ static void bad_arguments_are_refused(void **state) {
         assert_int_equal(
             vs_save(s.runtime, cases[i].path, fields, cases[i].count, NULL, cases[i].blob_size),
             cases[i].status);
-        sample_stop(&s, cases[i].status, cases[i].cause);
+        stop_with(s.runtime, cases[i].status, cases[i].cause);
     }
 }
 

@@ -1,6 +1,8 @@
 /* What befalls a file, or the one process that saves it. */
+#include "common/files.h"
 #include "sample.h"
 
+#include <errno.h>
 #include <hdf5.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,11 +22,9 @@ static size_t read_fixture(unsigned char bytes[FIXTURE_ROOM]) {
     return size;
 }
 
-static void write_file(const unsigned char *bytes, size_t size) {
+static void write_file(const void *bytes, size_t size) {
     remove(PATH);
-    FILE *file = fopen(PATH, "wb");
-    assert_int_equal(fwrite(bytes, 1, size, file), size);
-    fclose(file);
+    write_bytes(PATH, bytes, size);
 }
 
 static void damage_to_any_byte_is_refused(void **state) {
@@ -50,6 +50,37 @@ static void every_truncation_is_refused(void **state) {
     }
 }
 
+static int reads_until_failure = -1;
+
+/* The linker sends the library's reads here. */
+ssize_t failing_pread(int file, void *bytes, size_t size, off_t offset) __asm__("__wrap_pread");
+ssize_t real_pread(int file, void *bytes, size_t size, off_t offset) __asm__("__real_pread");
+
+ssize_t failing_pread(int file, void *bytes, size_t size, off_t offset) {
+    if (reads_until_failure < 0 || reads_until_failure-- > 0)
+        return real_pread(file, bytes, size, offset);
+    errno = EIO;
+    return -1;
+}
+
+static void a_failed_read_leaves_old_values_or_unreadable_ones(void **state) {
+    (void)state;
+    int kept = 0, lost = 0;
+    for (bool failed = true; failed;) {
+        sample s = sample_start(SMALL_FIELDS);
+        sample_set(&s, 7, 2);
+        reads_until_failure = kept + lost;
+        failed = sample_load(&s, FIXTURE, &(int64_t){0}) != VS_OK;
+        reads_until_failure = -1;
+        double grid[3][4];
+        bool readable = vs_export(s.fields[0], SMALL_FIELDS[0].bounds, grid, NULL) == VS_OK;
+        if (readable) sample_expect_exported(&s, failed ? 7 : 42);
+        if (failed) ++*(readable ? &kept : &lost);
+        stop_with(s.runtime, failed ? VS_ERROR_FILE : VS_OK, failed ? "version1.h5: " : "");
+    }
+    assert_true(kept > 0 && lost > 0);
+}
+
 static void other_hdf5_files_are_refused(void **state) {
     (void)state;
     unsigned char bytes[FIXTURE_ROOM];
@@ -67,15 +98,15 @@ static void other_hdf5_files_are_refused(void **state) {
 
 static void a_link_and_a_private_mode_survive_a_save(void **state) {
     (void)state;
-    write_file((const unsigned char *)"left by a crash", 15);
+    write_file("left by a crash", 15);
     assert_int_equal(chmod(PATH, 0644) | rename(PATH, "mishap.h5.partial"), 0);
-    write_file((const unsigned char *)"old", 3);
+    write_file("old", 3);
     remove("link.h5");
     assert_int_equal(chmod(PATH, 0600) | symlink(PATH, "link.h5"), 0);
     sample s = sample_start(SMALL_FIELDS);
     sample_set(&s, 3, 1);
     sample_save(&s, "link.h5", 3);
-    sample_stop(&s, VS_OK, "");
+    stop_with(s.runtime, VS_OK, "");
     remove("link.h5");
 
     struct stat status;
@@ -129,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_kill_at_any_moment_leaves_a_whole_checkpoint),
         cmocka_unit_test(damage_to_any_byte_is_refused),
         cmocka_unit_test(every_truncation_is_refused),
+        cmocka_unit_test(a_failed_read_leaves_old_values_or_unreadable_ones),
         cmocka_unit_test(other_hdf5_files_are_refused),
         cmocka_unit_test(a_link_and_a_private_mode_survive_a_save),
     };

@@ -91,7 +91,8 @@ vs_set *vs__set_take_offsets(vs_geometry *geometry, const vs_box *frame, vs_rang
     }
     stack rows = {.dims = (size_t)frame->dims};
     /* A few of the runs go on into another row. */
-    VS_RESERVE(geometry->heap, rows.boxes, (runs->count + runs->count / 16) * rows.dims);
+    rows.boxes.capacity = (runs->count + runs->count / 16) * rows.dims;
+    rows.boxes.items = vs__allocate(geometry->heap, rows.boxes.capacity * sizeof(vs_range));
     stack_runs(geometry->heap, &rows, frame, runs->items, runs->count);
     VS_DISCARD(geometry->heap, *runs);
     return vs__set_take_bands(geometry, frame->dims, &rows.boxes);

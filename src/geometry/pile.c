@@ -88,8 +88,8 @@ void vs__pile_add(vs_pile *pile, const int64_t *offsets, size_t count) {
         if (!pile->marks.words) pile->marks = vs__bitmap_create(pile->heap, all);
         vs__bitmap_mark_points(pile->marks, offsets, count);
     } else {
-        if (!pile->loose.items) VS_RESERVE(pile->heap, pile->loose, pile->expected);
-        memcpy(pile->loose.items + pile->loose.count, offsets, count * sizeof *offsets);
+        VS_RESERVE(pile->heap, pile->loose, pile->expected - pile->loose.count);
+        for (size_t i = 0; i < count; i++) pile->loose.items[pile->loose.count + i] = offsets[i];
         pile->loose.count += count;
     }
 }

@@ -243,7 +243,7 @@ static void a_scattered_first_use_takes_memory_in_proportion(fixture *f) {
     int64_t before = vs_count(f->rt, VS_COUNT_RUNTIME_BYTES);
     expect_ok(f, VS_FILL(colour, scattered, (int64_t){2}));
     int64_t bytes_per_point = (vs_count(f->rt, VS_COUNT_RUNTIME_BYTES) - before) / LENGTH;
-    if (f->ranks == 1) expect_between(bytes_per_point, 0, 40);
+    if (f->ranks == 1) expect_between(bytes_per_point, 0, 28);
     expect_ok(f, vs_export(colour, vs_box1(0, LENGTH), colours, NULL));
     for (int i = 0; i < LENGTH; i++) assert_int_equal(colours[i], 2);
 }

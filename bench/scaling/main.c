@@ -32,7 +32,7 @@ static const application applications[] = {
     {"stencil", MOST_RANKS, 33e3, 20000.0 / STENCIL_SIDE},
     {"circuit", MOST_RANKS, 39e3, 50000.0 / CIRCUIT_NODES},
     {"hydro", 1024, 78e3, 2720.0 / HYDRO_SIDE},
-    {"upset", 64, 0, 0},
+    {"upset", PAPER_RANKS, 0, 0},
 };
 
 typedef struct system_settings {

@@ -5,8 +5,8 @@
 #include "common/meter.h"
 #include "figures.h"
 
-/* The settling steps outlast the default of the setting forget_after. */
-enum { NODES_PER_PIECE = 32, SHUFFLE = 1000003, SETTLING_STEPS = 140 };
+/* Within the settling steps, ranks forget the early views and retreat from them. */
+enum { NODES_PER_PIECE = 8, SHUFFLE = 1000003, SETTLING_STEPS = 140 };
 
 static int make_ring(vs_task *task) {
     int64_t *value = VS_DATA(int64_t, task, 0), *owner = VS_DATA(int64_t, task, 1),

@@ -62,9 +62,13 @@ static void follow(vs_cell *cell, vs_partition *partition) {
 }
 
 /* The hysteresis: a program that takes turns between two partitions never moves the index, and
- * any move is paid for by the sets that were filed badly before it. */
-static bool worth_moving(vs_cell *cell, const vs_partition *partition) {
+ * any move is paid for by the sets that were filed badly before it. But a formula gives way at once
+ * to scattered pieces, which a k-d tree cannot tell apart. */
+static bool worth_moving(vs_cell *cell, const vs_region *piece) {
+    const vs_partition *partition = piece->partition;
+    bool scattered = partition->kind >= VS_LISTED && piece->points->count > 1;
     return !cell->partition || cell->partition->destroyed ||
+           (scattered && cell->partition->kind < VS_LISTED) ||
            ++cell->misfits > partition->count + (int64_t)cell->children.count;
 }
 
@@ -72,9 +76,9 @@ static vs_cell *cell_for(vs_cell *root, vs_region *region, bool written) {
     if (!region->parent) return root;
     vs_cell *cell = cell_for(root, region->parent, written);
     vs_partition *partition = region->partition;
-    if (!partition || region->partial) return cell;
+    if (!partition) return cell;
     if (partition != cell->partition) {
-        if (!written || !vs__partition_tiles_parent(partition) || !worth_moving(cell, partition))
+        if (!written || !vs__partition_tiles_parent(partition) || !worth_moving(cell, region))
             return cell;
         follow(cell, partition);
     }

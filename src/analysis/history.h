@@ -42,11 +42,6 @@ static inline vs_scene vs__scene(vs_analysis *analysis) {
                       analysis->horizon ? *analysis->horizon : 0, !analysis->horizon};
 }
 
-/* The write with which coherence forgets points. It hides what was there, and need not be kept. */
-static inline bool vs__entry_erases(const vs_entry *write) {
-    return write->id == 0 && write->rank < 0;
-}
-
 /* A mode that interferes with whatever either of two does. */
 static inline int vs__modes_join(int a, int b) { return a == b ? a : VS_MODE_WRITE; }
 
@@ -57,7 +52,7 @@ void vs__history_empty_layers(const vs_scene *scene, vs_history *history);
 static inline void vs__history_write(const vs_scene *scene, vs_history *history,
                                      const vs_entry *entry) {
     history->write = *entry;
-    history->written = !vs__entry_erases(entry);
+    history->written = true;
     if (history->layered) vs__history_empty_layers(scene, history);
 }
 

@@ -59,12 +59,6 @@ static inline size_t vs__round_up(size_t size, size_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
 }
 
-/* Lasts until the heap is cleared. */
-static inline void *vs__allocate_aligned(vs_heap *heap, size_t size, size_t alignment) {
-    char *memory = vs__allocate(heap, size + alignment);
-    return memory + (alignment - (uintptr_t)memory % alignment) % alignment;
-}
-
 /* `size` is what was asked for. NULL is ignored. */
 static inline void vs__free(vs_heap *heap, void *memory, size_t size) {
     if (!memory) return;
@@ -76,6 +70,18 @@ static inline void vs__free(vs_heap *heap, void *memory, size_t size) {
     size_t pool = (size + VS_GRAIN - 1) / VS_GRAIN;
     *(void **)memory = heap->pools[pool];
     heap->pools[pool] = memory;
+}
+
+/* The block's own address is kept just before the aligned one. */
+static inline void *vs__allocate_aligned(vs_heap *heap, size_t size, size_t alignment) {
+    char *block = vs__allocate(heap, size + alignment);
+    void **aligned = (void **)(void *)(block + alignment - (uintptr_t)block % alignment);
+    aligned[-1] = block;
+    return aligned;
+}
+
+static inline void vs__free_aligned(vs_heap *heap, void *memory, size_t size, size_t alignment) {
+    vs__free(heap, ((void **)memory)[-1], size + alignment);
 }
 
 #define VS_NEW(heap, type) ((type *)vs__allocate_zeroed(heap, sizeof(type)))

@@ -14,6 +14,15 @@ void *vs__grow(vs_heap *heap, void *items, size_t item_size, size_t *capacity, s
     return moved;
 }
 
+void *vs__shrink(vs_heap *heap, void *items, size_t item_size, size_t *capacity, size_t count) {
+    if (count >= *capacity / 8) return items;
+    void *moved =
+        count ? memcpy(vs__allocate(heap, 2 * count * item_size), items, count * item_size) : NULL;
+    vs__free(heap, items, *capacity * item_size);
+    *capacity = 2 * count;
+    return moved;
+}
+
 void vs__sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
     for (size_t i = 1; i < count; i++) {
         if (compare((char *)items + (i - 1) * size, (char *)items + i * size) <= 0) continue;

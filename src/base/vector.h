@@ -15,6 +15,7 @@ typedef VS_VECTOR(uint64_t) vs_ids;
 typedef VS_VECTOR(char) vs_bytes;
 
 void *vs__grow(vs_heap *heap, void *items, size_t item_size, size_t *capacity, size_t wanted);
+void *vs__shrink(vs_heap *heap, void *items, size_t item_size, size_t *capacity, size_t count);
 
 /* Makes room for `extra` more items. */
 #define VS_RESERVE(heap, vector, extra)                                                            \
@@ -32,6 +33,11 @@ void *vs__grow(vs_heap *heap, void *items, size_t item_size, size_t *capacity, s
 #define VS_DISCARD(heap, vector)                                                                   \
     (vs__free(heap, (vector).items, (vector).capacity * sizeof *(vector).items),                   \
      (vector).items = NULL, (void)((vector).count = (vector).capacity = 0))
+
+/* Gives back its room if most of that is unused. */
+#define VS_SHRINK(heap, vector)                                                                    \
+    ((vector).items = vs__shrink(heap, (vector).items, sizeof *(vector).items, &(vector).capacity, \
+                                 (vector).count))
 
 /* `item` points to each item in turn. The vector must not change meanwhile. */
 #define VS_EACH(type, item, vector)                                                                \

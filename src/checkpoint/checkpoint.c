@@ -11,7 +11,7 @@ static void check_field(vs_checkpoint *job, int index) {
     const vs_field *field = job->fields[index];
     vs__given_field(call, field, "a field");
     const char *name = field->name;
-    if (field->lease)
+    if (field->lease.open)
         vs__refuse(call, VS_ERROR_ARGUMENT, "field '%s' is being accessed: release it first", name);
     if (!name[0] || strchr(name, '/') || !strcmp(name, ".") || !strcmp(name, VS_BLOB_NAME))
         vs__refuse(call, VS_ERROR_ARGUMENT,

@@ -127,8 +127,11 @@ static void add_steps(vs_coherence *coherence, vs_steps *steps) {
 static void trim_stale(vs_coherence *coherence, vs_field *field) {
     vs_geometry *geometry = &coherence->forest->geometry;
     vs_copies *copies = field->copies;
-    vs_set *stale = vs__set_subtract(geometry, copies->stale, copies->trimmed);
-    copies->fresh = copies->stale = NULL;
+    vs_set *stale = vs__set_subtract(
+        geometry, vs__set_unite_all(geometry, copies->stale.items, copies->stale.count),
+        copies->trimmed);
+    copies->fresh = NULL;
+    VS_DISCARD(geometry->heap, copies->stale);
     if ((size_t)vs__set_volume(stale) * field->size < LEAST_TRIM_BYTES) return;
     vs__set_assign(&copies->trimmed, vs__set_unite(geometry, copies->trimmed, stale));
     VS_PUSH(

@@ -7,7 +7,6 @@ vs_copies *vs__copies_create(vs_coherence *coherence, vs_field *field, vs_set *t
     copies->history = vs__analysis_create(coherence->settings->analysis, field->root, NULL);
     copies->version = 1;
     copies->tracked = vs__set_retain(tracked);
-    copies->charge = vs__set_retain(tracked);
     return field->copies = copies;
 }
 
@@ -16,7 +15,6 @@ void vs__copies_destroy(vs_field *field) {
     if (!copies) return;
     copies->history->algorithm->destroy(copies->history);
     vs__set_release(copies->tracked);
-    vs__set_release(copies->charge);
     vs__set_release(copies->trimmed);
     VS_DELETE(field->forest->heap, copies);
     field->copies = NULL;
@@ -86,15 +84,13 @@ static const vs_integers *tasks_of_concern(vs_coherence *coherence) {
     pieces->count = 0;
     for (uint32_t i = 0; i < shape->use_count; i++) {
         const vs_declared_use *use = &shape->uses[i];
-        const vs_copies *copies = use->field->copies;
         if (is_supplied(use)) continue;
-        vs_set *watched =
-            use->privilege == VS_READ && !copies->pending ? copies->charge : copies->tracked;
+        vs_set *tracked = use->field->copies->tracked;
         if (use->partition) {
-            const vs_integers *near = pieces_near(coherence, use->partition, watched);
+            const vs_integers *near = pieces_near(coherence, use->partition, tracked);
             VS_EACH (const int64_t, piece, *near) VS_PUSH(heap, *pieces, *piece);
         } else if (!read_by_all(coherence, use) &&
-                   vs__sets_meet(&coherence->forest->geometry, use->region->points, watched)) {
+                   vs__sets_meet(&coherence->forest->geometry, use->region->points, tracked)) {
             for (pieces->count = 0; (int64_t)pieces->count < shape->pieces;)
                 VS_PUSH(heap, *pieces, (int64_t)pieces->count);
             return pieces;
@@ -230,12 +226,6 @@ void vs__coherence_plan(vs_coherence *coherence, vs_shape *shape, uint64_t launc
     coherence->launch = launch;
     coherence->first_part = 0;
     if (shape->input_count && shape->here.count > 1) add_step(coherence, VS_STEP_GATE, NULL, NULL);
-    VS_EACH (const vs_step, trim, coherence->trims) {
-        VS_PUSH(heap, draft->steps, *trim);
-        vs__set_release(trim->points);
-    }
-    coherence->trims.count = 0;
-
     bool needed = needs_coherence(coherence, shape);
     if (shape->purpose != VS_TO_RUN)
         plan_purpose(coherence, shape->purpose, shape->uses);
@@ -245,4 +235,24 @@ void vs__coherence_plan(vs_coherence *coherence, vs_shape *shape, uint64_t launc
         for (uint32_t task = 0; task < shape->here.count; task++)
             VS_PUSH(heap, draft->steps, (vs_step){.kind = VS_STEP_TASK, .task = task});
     if (shape->has_result) add_step(coherence, VS_STEP_COMBINE, NULL, NULL);
+}
+
+void vs__coherence_shrink(vs_coherence *coherence) {
+    vs_heap *heap = coherence->forest->heap;
+    VS_DISCARD(heap, coherence->draft.steps);
+    VS_DISCARD(heap, coherence->draft.parts);
+    VS_DISCARD(heap, coherence->draft.peers);
+    VS_DISCARD(heap, coherence->moves);
+    VS_DISCARD(heap, coherence->folds);
+    VS_DISCARD(heap, coherence->seen);
+    VS_DISCARD(heap, coherence->buffers);
+    VS_DISCARD(heap, coherence->sets);
+    VS_DISCARD(heap, coherence->pieces);
+    VS_DISCARD(heap, coherence->found);
+    vs__map_discard(heap, &coherence->peers);
+    for (vs_search *search = coherence->searches; search < coherence->searches + VS_KEPT_SEARCHES;
+         search++) {
+        VS_DISCARD(heap, search->pieces);
+        search->partition = 0;
+    }
 }

@@ -21,13 +21,17 @@ enum { VS_NO_RANK = -1, VS_EVERY_RANK = -2 };
 typedef struct vs_copies {
     vs_analysis *history;
     vs_set *tracked;
-    vs_set *charge;        /* the tracked points whose readers may concern this rank */
-    vs_set *trimmed;       /* given back once when stale; if that happens again they are in use */
-    vs_set *fresh, *stale; /* folded, and written elsewhere, in the open batch; borrowed */
-    int64_t pending;       /* points of buffers */
-    uint64_t clock;        /* counts reductions, to tell a buffer's age */
-    uint64_t version;      /* 1 until a launch changes the field, on any rank */
+    vs_set *trimmed;  /* given back once when stale; if that happens again they are in use */
+    vs_set *fresh;    /* folded in the open batch; borrowed */
+    vs_sets stale;    /* written elsewhere in it; borrowed */
+    int64_t pending;  /* points of buffers */
+    uint64_t clock;   /* counts reductions, to tell a buffer's age */
+    uint64_t version; /* 1 until a launch changes the field, on any rank */
+    bool dormant; /* some rank tracks points beyond its views, and no launch has used it since */
+    uint64_t retreat_delay; /* from waking to the next retreat */
 } vs_copies;
+
+static inline bool vs__has_history(const vs_field *field) { return field->copies->version > 1; }
 
 /* Values or a buffer's points, going to or coming from a peer. */
 typedef struct vs_move {
@@ -63,7 +67,6 @@ typedef struct vs_coherence {
     size_t first_part;
     vs_map peers; /* rank to one more than its index in the draft */
 
-    vs_steps trims; /* for the start of the next plan; their points are retained */
     vs_sightings seen, buffers;
     vs_sets sets;
     vs_integers pieces, found;
@@ -72,6 +75,9 @@ typedef struct vs_coherence {
 
 /* Fills in `draft`, but for what vs__exec_resolve finds, and records the launch. */
 void vs__coherence_plan(vs_coherence *coherence, vs_shape *shape, uint64_t launch);
+
+/* Between launches: frees the room that the widest of them needed. */
+void vs__coherence_shrink(vs_coherence *coherence);
 
 /* How far a launch moves the clock of a field for each use that reduces into it. */
 uint64_t vs__coherence_tick(const vs_coherence *coherence, const vs_shape *shape);

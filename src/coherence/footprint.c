@@ -1,9 +1,11 @@
 #include "coherence/footprint.h"
 
 #include "coherence/handover.h"
+#include "coherence/retreat.h"
 #include "directory/directory.h"
 
 enum { REMEMBERED_VIEWS = 32, MOST_PATIENCE = 1 << 15, AGE_SCALES = 8 };
+enum { DELAY_GROWTH = 8, GRACE_IN_PATIENCES = 16 };
 
 typedef struct identity {
     uint64_t partition; /* its id, or 0 for a region */
@@ -19,16 +21,16 @@ typedef struct view {
     uint64_t learned; /* the footprint's version when its partition was last learned */
 } view;
 
-/* All but the sets and `tidy_at` is the same on every rank. Time is counted in uses of the root. */
+/* All but the sets is the same on every rank. Time is counted in uses of the root. */
 typedef struct vs_footprint {
     vs_map views;
     vs_set *viewed; /* what the views give this rank; the whole root while `whole` */
-    vs_set *points; /* what any field tracks */
+    vs_set *points; /* what any field tracks that is not dormant */
     uint64_t version;
     bool whole;
     int64_t new_views; /* since the last review */
     uint64_t now, patience, review_at;
-    uint64_t tidy_at, tidy_delay; /* when to look again at points that only old copies keep here */
+    uint64_t retreat_at; /* or 0 */
     struct {
         uint64_t key, last_used;
     } forgotten[REMEMBERED_VIEWS];
@@ -85,6 +87,11 @@ void vs__footprint_remove_field(vs_field *field) {
     vs__set_release(footprint->points);
     VS_DELETE(field->forest->heap, footprint);
     root->footprint = NULL;
+}
+
+static void plan_retreat(vs_footprint *footprint, uint64_t delay) {
+    if (!footprint->retreat_at || footprint->now + delay < footprint->retreat_at)
+        footprint->retreat_at = footprint->now + delay;
 }
 
 static bool needs_views(const vs_shape *shape) {
@@ -149,15 +156,26 @@ static void review(vs_coherence *coherence, vs_region *root) {
     vs__set_assign(&footprint->viewed,
                    vs__set_unite_all(&coherence->forest->geometry, coherence->sets.items,
                                      coherence->sets.count));
-    footprint->tidy_delay = (uint64_t)coherence->settings->forget_after / 2 + 1;
-    footprint->tidy_at = footprint->now;
+    /* A retreat ends a replay, which takes a few periods to start again. Patience that has grown is
+     * a sign of long ones. */
+    uint64_t grown = footprint->patience - (uint64_t)coherence->settings->forget_after;
+    plan_retreat(footprint, GRACE_IN_PATIENCES * grown);
 }
 
-static bool tidy_due(const vs_footprint *footprint, uint64_t grace) {
-    return footprint->tidy_at && footprint->now >= footprint->tidy_at + grace;
+bool vs__retreat_due(const vs_region *root) {
+    const vs_footprint *footprint = root->as_root->footprint;
+    return footprint->retreat_at && footprint->now >= footprint->retreat_at;
 }
 
-bool vs__footprints_visit(vs_coherence *coherence, const vs_shape *shape, uint64_t grace) {
+/* Calls the retreat off if no rank would gain by it. */
+static bool confirm_retreat(vs_coherence *coherence, vs_footprint *footprint) {
+    int64_t wanted = footprint->points != footprint->viewed;
+    vs__net_allreduce(coherence->net, &wanted, sizeof wanted, vs__merge_maxima);
+    if (!wanted) footprint->retreat_at = 0;
+    return wanted;
+}
+
+bool vs__footprints_visit(vs_coherence *coherence, const vs_shape *shape) {
     const vs_declared_use *use, *end = shape->uses + shape->use_count;
     bool due = false;
     if (!needs_views(shape)) return false;
@@ -167,21 +185,43 @@ bool vs__footprints_visit(vs_coherence *coherence, const vs_shape *shape, uint64
         view *seen = find_view(footprint, identify(shape, use), &key);
         if (use == shape->uses || footprint != footprint_of(use - 1)) footprint->now++;
         if (seen) seen->last_used = footprint->now;
-        due |= !seen || must_learn(footprint, seen, use);
+        due |= !seen || must_learn(footprint, seen, use) || use->field->copies->dormant;
     }
     for (use = shape->uses; use < end; use++) {
         if (review_due(footprint_of(use))) review(coherence, use->field->root);
-        due |= tidy_due(footprint_of(use), grace);
+        due |= vs__retreat_due(use->field->root) && confirm_retreat(coherence, footprint_of(use));
     }
     return due;
 }
 
-static void tidy(vs_coherence *coherence, vs_region *root) {
+void vs__footprint_retreat(vs_coherence *coherence, vs_region *root) {
+    vs_heap *heap = coherence->forest->heap;
     vs_footprint *footprint = root->as_root->footprint;
-    vs__set_assign(&footprint->points, vs__forget_outside(coherence, root, footprint->viewed));
-    footprint->tidy_delay *= 2;
-    footprint->tidy_at =
-        footprint->points == footprint->viewed ? 0 : footprint->now + footprint->tidy_delay;
+    vs__retreat(coherence, root, footprint->viewed);
+    vs__partitions_forget(root, footprint->viewed);
+    vs__set_assign(&footprint->points, footprint->viewed);
+    footprint->retreat_at = 0;
+    vs_integers strays = {0};
+    VS_EACH (vs_field *, field, root->as_root->fields)
+        VS_PUSH(heap, strays, (*field)->copies->tracked != footprint->viewed);
+    vs__net_allreduce(coherence->net, strays.items, strays.count * sizeof *strays.items,
+                      vs__merge_maxima);
+    for (size_t i = 0; i < strays.count; i++)
+        root->as_root->fields.items[i]->copies->dormant = strays.items[i];
+    VS_DISCARD(heap, strays);
+}
+
+/* Using the field may free ranks of its strays, so they retreat again, ever more seldom. */
+static void wake(vs_coherence *coherence, vs_field *field) {
+    vs_footprint *footprint = field->root->as_root->footprint;
+    vs_copies *copies = field->copies;
+    if (!copies->dormant) return;
+    copies->dormant = false;
+    vs__set_assign(&footprint->points,
+                   vs__set_unite(&coherence->forest->geometry, footprint->points, copies->tracked));
+    footprint->version++;
+    copies->retreat_delay = VS_MOST(DELAY_GROWTH * copies->retreat_delay, footprint->patience);
+    plan_retreat(footprint, copies->retreat_delay);
 }
 
 static void learn(vs_coherence *coherence, view *seen, const vs_declared_use *use) {
@@ -196,7 +236,9 @@ static void widen(vs_coherence *coherence, const vs_shape *shape, const vs_decla
     vs_geometry *geometry = &coherence->forest->geometry;
     vs_footprint *footprint = footprint_of(use);
     vs_region *root = use->field->root;
+    VS_EACH (vs_field *, field, root->as_root->fields) wake(coherence, *field);
     footprint->whole = footprint->new_views > coherence->settings->view_limit;
+    if (footprint->whole) footprint->retreat_at = 0;
     vs_set *gained = footprint->whole ? root->points : added->mine;
     vs__set_assign(&footprint->viewed, vs__set_unite(geometry, footprint->viewed, gained));
     vs__set_assign(&footprint->points, vs__set_unite(geometry, footprint->points, gained));
@@ -208,14 +250,10 @@ static void widen(vs_coherence *coherence, const vs_shape *shape, const vs_decla
 static view *add_view(vs_coherence *coherence, const vs_shape *shape, uint32_t use, uint64_t key) {
     vs_heap *heap = coherence->forest->heap;
     vs_footprint *footprint = footprint_of(&shape->uses[use]);
-    coherence->sets.count = 0;
-    for (size_t task = 0; task < shape->here.count; task++)
-        VS_PUSH(heap, coherence->sets, shape->points[task * shape->use_count + use]);
     view *added = VS_NEW(heap, view);
     added->is = identify(shape, &shape->uses[use]);
     added->last_used = footprint->now;
-    added->mine = vs__set_retain(vs__set_unite_all(&coherence->forest->geometry,
-                                                   coherence->sets.items, coherence->sets.count));
+    added->mine = vs__set_retain(vs__points_here(&coherence->forest->geometry, shape, use));
     vs__set_retain(added->is.region);
     vs__map_put(heap, &footprint->views, key, added);
     footprint->new_views++;
@@ -229,8 +267,7 @@ static view *add_view(vs_coherence *coherence, const vs_shape *shape, uint32_t u
 void vs__footprints_update(vs_coherence *coherence, const vs_shape *shape) {
     const vs_declared_use *use, *end = shape->uses + shape->use_count;
     uint64_t key;
-    for (use = shape->uses; use < end; use++)
-        if (tidy_due(footprint_of(use), 0)) tidy(coherence, use->field->root);
+    for (use = shape->uses; use < end; use++) wake(coherence, use->field);
     for (use = shape->uses; use < end; use++) {
         if (find_view(footprint_of(use), identify(shape, use), &key)) continue;
         view *added = add_view(coherence, shape, (uint32_t)(use - shape->uses), key);

@@ -3,9 +3,8 @@
  * A view is a region or a partition together with the ranks that it is launched on. Every rank sees
  * every launch, so all know, at no cost, when a root is used through a view that is new. Then, and
  * only then, they meet: each owner tells the ranks that will touch its points what their history
- * is. Views that go unused are forgotten, and with them the points that a rank no longer has a part
- * in. A root that gains views too fast for such meetings is tracked whole by every rank for a
- * while. */
+ * is. Views that go unused are forgotten, and the ranks then retreat to those that are left. A root
+ * that gains views too fast for such meetings is tracked whole by every rank for a while. */
 #ifndef VS_COHERENCE_FOOTPRINT_H
 #define VS_COHERENCE_FOOTPRINT_H
 
@@ -15,10 +14,13 @@
 void vs__footprint_add_field(vs_coherence *coherence, vs_field *field);
 void vs__footprint_remove_field(vs_field *field);
 
-/* For every launch, replayed or not. If it returns true, the histories must be brought up to date
- * and vs__footprints_update called, which may block, before the launch is planned. Forgetting
- * points, which each rank does in its own time, is put off by `grace` launches. */
-bool vs__footprints_visit(vs_coherence *coherence, const vs_shape *shape, uint64_t grace);
+/* These three are collective, and may block. The first is for every launch, replayed or not. If it
+ * returns true, the histories must be brought up to date, and then the other two called, before the
+ * launch is planned. */
+bool vs__footprints_visit(vs_coherence *coherence, const vs_shape *shape);
+void vs__footprint_retreat(vs_coherence *coherence, vs_region *root); /* if due; see retreat.h */
 void vs__footprints_update(vs_coherence *coherence, const vs_shape *shape);
+
+bool vs__retreat_due(const vs_region *root);
 
 #endif

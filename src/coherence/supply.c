@@ -29,9 +29,7 @@ void vs__note_copy(vs_coherence *coherence, vs_field *field, vs_area area, int m
         history, area, &(vs_entry){.id = coherence->launch + 1, .mode = mode, .rank = rank});
 }
 
-static bool is_owner(const vs_sighting *seen) {
-    return seen->entry.mode == VS_MODE_WRITE && seen->entry.rank != VS_NO_RANK;
-}
+static bool is_owner(const vs_sighting *seen) { return seen->entry.mode == VS_MODE_WRITE; }
 
 vs_set *vs__seen_owned(vs_coherence *coherence, int rank) {
     coherence->sets.count = 0;
@@ -113,7 +111,7 @@ static void use_buffers_in_step(vs_coherence *coherence, vs_field *field, vs_are
                       .first_part = (uint32_t)first,
                       .part_count = (uint32_t)(coherence->draft.parts.count - first),
                       .field = field,
-                      .region = area.region,
+                      .region = area.region->partial ? area.region->parent : area.region,
                       .points = area.points});
 }
 
@@ -181,8 +179,7 @@ static void note_write(vs_coherence *coherence, vs_field *field, vs_area area, i
         vs__note_copy(coherence, field, area, VS_MODE_READ, writer);
     else if (writer != coherence->forest->rank &&
              (size_t)area.points->volume * field->size >= LEAST_STALE_BYTES)
-        field->copies->stale =
-            vs__set_unite(geometry_of(coherence), field->copies->stale, area.points);
+        VS_PUSH(coherence->forest->heap, field->copies->stale, area.points);
 }
 
 void vs__supply_read_write(vs_coherence *coherence, vs_field *field, vs_area area, int writer) {

@@ -220,7 +220,7 @@ static void find_route(vs_call *call, vs_route *route, vs_field *key, vs_field *
     VS_PUSH(call->forest->heap, uses, vs_read(key, route->from));
     for (int i = 0; i < field_count; i++)
         VS_PUSH(call->forest->heap, uses, vs_read_write(fields[i], route->from));
-    if (moved_to && moved_to->lease)
+    if (moved_to && moved_to->lease.open)
         VS_PUSH(call->forest->heap, uses, vs_read_write(moved_to, route->from));
     vs__route_find(call, route, uses.items, (int)uses.count);
     VS_DISCARD(call->forest->heap, uses);

@@ -23,10 +23,6 @@ static vs_directory *directory_of(vs_partition *partition) {
     return partition->directory;
 }
 
-static int holder_of(const vs_partition *partition, int64_t piece) {
-    return vs__placed_on(partition->forest, partition->holders, partition->count, piece);
-}
-
 /* The pieces that this rank holds. */
 typedef struct holding {
     vs_integers numbers;
@@ -94,7 +90,7 @@ static void answer(vs_partition *partition, const vs_parts *questions, vs_letter
         int asker = (int)question->number;
         vs__partition_search(posted, question->points, &pieces);
         VS_EACH (int64_t, piece, pieces) {
-            if (holder_of(partition, *piece) == asker) continue;
+            if (vs__piece_holder(partition, *piece) == asker) continue;
             vs_set *part = vs__set_intersect(&forest->geometry, vs__piece(posted, *piece)->points,
                                              question->points);
             if (part) vs__post_piece(forest, letters, asker, *piece, part);
@@ -172,7 +168,7 @@ void vs__partition_publish(vs_net *net, vs_partition *partition, int64_t piece) 
     vs_forest *forest = partition->forest;
     vs_map *published = &directory_of(partition)->published;
     if (vs__map_get(published, (uint64_t)piece)) return;
-    bool holder = holder_of(partition, piece) == forest->rank;
+    bool holder = vs__piece_holder(partition, piece) == forest->rank;
     vs_set *points =
         broadcast(net, forest, holder ? vs__piece(partition, piece)->points : NULL, holder);
     vs__piece_set(partition, piece, points, false);

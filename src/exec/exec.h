@@ -90,6 +90,9 @@ vs_future *vs__exec_submit(vs_exec *exec, vs_plan *plan, uint64_t launch, const 
 /* Frees what finished launches held. */
 void vs__exec_retire(vs_exec *exec);
 
+/* Numbers messages from 0 again. Every rank does so at one launch, once all have drained. */
+void vs__exec_forget_peers(vs_exec *exec);
+
 /* Runs tasks until only so many steps are unfinished, or none is ready. It never waits. */
 void vs__exec_help(vs_exec *exec, uint64_t unfinished);
 

@@ -67,6 +67,13 @@ static void number_messages(vs_exec *exec, vs_record *record) {
     }
 }
 
+void vs__exec_forget_peers(vs_exec *exec) {
+    vs_sequences *next;
+    for (size_t at = 0; (next = vs__map_next(&exec->sequences, &at));)
+        VS_DELETE(exec->forest->heap, next);
+    vs__map_discard(exec->forest->heap, &exec->sequences);
+}
+
 static void add_future(vs_exec *exec, vs_record *record) {
     const vs_shape *shape = record->plan->shape;
     record->future = vs__allocate(exec->forest->heap, sizeof(vs_future) + shape->result_size);

@@ -204,6 +204,8 @@ void vs__geometry_collect(vs_geometry *geometry) {
     forget_bitmaps(geometry);
     collect_results(geometry);
     collect_sets(geometry);
+    VS_SHRINK(geometry->heap, geometry->results);
+    VS_SHRINK(geometry->heap, geometry->sets);
     VS_DISCARD(geometry->heap, geometry->scratch);
     geometry->new_bytes = 0;
 }

@@ -3,11 +3,6 @@
 
 #include <inttypes.h>
 
-typedef struct vs_lease {
-    vs_set *points;
-    int mode;
-} vs_lease;
-
 static void need_region_of(vs_call *call, const vs_field *field, const vs_region *region) {
     vs__need(call, field, "the field");
     vs__need(call, region, "the region");
@@ -44,39 +39,37 @@ vs_status vs_access(vs_field *field, vs_region *region, vs_clause_kind privilege
     if (privilege != VS_READ && privilege != VS_READ_WRITE && privilege != VS_WRITE)
         vs__refuse(&call, VS_ERROR_ARGUMENT,
                    "the privilege must be VS_READ, VS_READ_WRITE or VS_WRITE");
-    if (field->lease)
+    if (field->lease.open)
         vs__refuse(&call, VS_ERROR_ARGUMENT,
                    "field '%s' is being accessed already; call vs_release first", field->name);
     *view = vs__memory_view(&field->storage->memory, region->points, region->dims);
     vs__future_take(&call, vs__launch_for(&call, VS_TO_ACCESS, field, region, privilege), NULL);
-    field->lease = VS_NEW(call.forest->heap, vs_lease);
-    *field->lease = (vs_lease){vs__set_retain(region->points),
-                               privilege == VS_READ ? VS_MODE_READ : VS_MODE_WRITE};
+    field->lease.open = true;
+    field->lease.mode = privilege == VS_READ ? VS_MODE_READ : VS_MODE_WRITE;
+    vs__set_assign(&field->lease.points, region->points);
     call.runtime->leases++;
     return vs__leave(&call);
 }
 
 void vs_release(vs_field *field) {
-    if (!field || (!vs__running_task && !field->lease)) return;
+    if (!field || (!vs__running_task && !field->lease.open)) return;
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF(field), VS_READS, );
-    vs__set_release(field->lease->points);
-    VS_DELETE(call.forest->heap, field->lease);
-    field->lease = NULL;
+    vs__set_assign(&field->lease.points, NULL);
+    field->lease.open = false;
     call.runtime->leases--;
     vs__leave(&call);
 }
 
 /* A spread partition is judged by its parent, which is all that every rank knows of it. */
 static bool touches_lease(vs_geometry *geometry, const vs_declared_use *use) {
-    return vs__sets_meet(geometry, use->field->lease->points,
+    return vs__sets_meet(geometry, use->field->lease.points,
                          use->region ? use->region->points : vs__partition_cover(use->partition));
 }
 
 void vs__check_leases(vs_call *call, const vs_shape *shape) {
     for (const vs_declared_use *use = shape->uses; use < shape->uses + shape->use_count; use++) {
-        const vs_lease *lease = use->field->lease;
-        if (lease && vs__modes_interfere(lease->mode, use->mode) &&
+        if (use->field->lease.open && vs__modes_interfere(use->field->lease.mode, use->mode) &&
             touches_lease(&call->forest->geometry, use))
             VS_REFUSE_LAUNCH(call, shape, VS_ERROR_ARGUMENT,
                              "use %td would %s points of field '%s' that the program has access "

@@ -2,7 +2,6 @@
 #include "launch/runtime.h"
 
 #include "base/clock.h"
-#include "coherence/footprint.h"
 #include "exec/brief.h"
 
 enum { LAUNCHES_PER_LOOK = 16, LEAD_PER_WORKER = 512, LEAD_IN_LAUNCHES = 16, WIDTH_MEMORY = 64 };
@@ -125,11 +124,7 @@ vs_future *vs__launch(vs_call *call, const vs_launch_info *info, const vs_launch
     if (!shape->points) vs__shape_prepare(call, shape);
     if (runtime->leases) vs__check_leases(call, shape);
     if (runtime->error.status) refuse_abandoned(runtime, shape);
-    if (runtime->net.transport &&
-        vs__footprints_visit(&runtime->coherence, shape, vs__replay_grace(&runtime->replay))) {
-        vs__replay_stop(&runtime->replay);
-        vs__footprints_update(&runtime->coherence, shape);
-    }
+    if (runtime->net.transport) vs__track(runtime, shape);
 
     uint64_t launch = runtime->launches++, first = runtime->exec.sched.window.next;
     runtime->tasks += shape->purpose == VS_TO_RUN ? (int64_t)shape->here.count : 0;

@@ -40,7 +40,8 @@ static void list_points(vs_forest *forest, vs_shape *shape) {
     VS_EACH (const int64_t, piece, shape->here)
         for (const vs_declared_use *use = shape->uses; use < shape->uses + shape->use_count;
              use++) {
-            vs_region *region = use->region ? use->region : vs__piece(use->partition, *piece);
+            vs_region *region =
+                use->region ? use->region : vs__piece_pin(vs__piece(use->partition, *piece));
             shape->regions[next] = region;
             shape->points[next++] = region->points;
             if (!use->reduction) continue;
@@ -125,16 +126,13 @@ static void compare_uses(vs_call *call, vs_shape *shape) {
 /* Huge pages go only where this rank's tasks are about to fill them. */
 static void advise_pages(vs_call *call, const vs_shape *shape, uint32_t use) {
     const vs_field *field = shape->uses[use].field;
-    vs_sets *sets = &call->runtime->coherence.sets;
     if (field->storage->advised || field->storage->bytes < HUGE_PAGES_FROM) return;
     double bytes = 0;
-    sets->count = 0;
-    for (size_t task = 0; task < shape->here.count; task++) {
-        VS_PUSH(call->forest->heap, *sets, shape->points[task * shape->use_count + use]);
-        bytes += (double)vs__set_volume(VS_LAST(*sets)) * (double)field->size;
-    }
+    for (size_t task = 0; task < shape->here.count; task++)
+        bytes += (double)vs__set_volume(shape->points[task * shape->use_count + use]) *
+                 (double)field->size;
     if (bytes < HUGE_PAGES_FROM) return;
-    const vs_set *written = vs__set_unite_all(&call->forest->geometry, sets->items, sets->count);
+    const vs_set *written = vs__points_here(&call->forest->geometry, shape, use);
     vs__storage_advise(field->storage, written);
     field->storage->advised =
         vs__set_volume(written) >= field->root->points->volume / call->forest->ranks;

@@ -57,6 +57,10 @@ void vs__record_error(vs_runtime *runtime, const vs_failure *failure);
 void vs__enlist(vs_runtime *runtime);
 void vs__delist(vs_runtime *runtime);
 
+/* Before a launch on several ranks: sees that each tracks the points that it needs to, and not many
+ * more. It may block. */
+void vs__track(vs_runtime *runtime, const vs_shape *shape);
+
 /* Refuses a launch that interferes with the program's own access to a field. */
 void vs__check_leases(vs_call *call, const vs_shape *shape);
 

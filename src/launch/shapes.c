@@ -233,6 +233,11 @@ static void sweep_shapes(vs_shapes *shapes, vs_forest *forest) {
 }
 
 void vs__shapes_sweep(vs_shapes *shapes, vs_forest *forest) {
-    if (shapes->new_bytes > shapes->live_bytes + VS_SHAPE_SLACK) sweep_shapes(shapes, forest);
-    if (vs__collection_due(&forest->geometry)) vs__geometry_collect(&forest->geometry);
+    vs_geometry *geometry = &forest->geometry;
+    if (shapes->littered || shapes->new_bytes > shapes->live_bytes + VS_SHAPE_SLACK)
+        sweep_shapes(shapes, forest);
+    /* A result that was used lately outlasts one collection. */
+    if (shapes->littered) vs__geometry_collect(geometry);
+    if (shapes->littered || vs__collection_due(geometry)) vs__geometry_collect(geometry);
+    shapes->littered = false;
 }

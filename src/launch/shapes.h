@@ -11,6 +11,7 @@ typedef struct vs_shapes {
     vs_map by_hash;
     vs_map paces;                 /* by function */
     size_t new_bytes, live_bytes; /* since, and at, the last sweep */
+    bool littered; /* so much has been released that the next sweep is due, and keeps no results */
     vs_ids key;
     VS_VECTOR(vs_future *) inputs;
 } vs_shapes;
@@ -27,7 +28,7 @@ void vs__shapes_sweep(vs_shapes *shapes, vs_forest *forest);
 
 /* Frees unused shapes and sets, when they could outweigh the rest. Nobody may be borrowing any. */
 static inline void vs__shapes_tidy(vs_shapes *shapes, vs_forest *forest) {
-    if (shapes->new_bytes > shapes->live_bytes + VS_SHAPE_SLACK ||
+    if (shapes->littered || shapes->new_bytes > shapes->live_bytes + VS_SHAPE_SLACK ||
         vs__collection_due(&forest->geometry))
         vs__shapes_sweep(shapes, forest);
 }

@@ -38,7 +38,7 @@ typedef struct vs_step {
     uint32_t first_part, part_count;
     uint32_t peer, sequence; /* among the plan's peers; among its messages that way */
     vs_field *field;
-    vs_region *region; /* holds the points */
+    vs_region *region; /* holds the points; not a partial piece, which may be forgotten */
     vs_set *points;
 } vs_step;
 

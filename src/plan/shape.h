@@ -92,6 +92,9 @@ static inline size_t vs__shape_weight(const vs_shape *shape) {
     return bytes;
 }
 
+/* All that the tasks here touch through one use. */
+vs_set *vs__points_here(vs_geometry *geometry, const vs_shape *shape, uint32_t use);
+
 /* Which of the tasks here a piece is. */
 static inline uint32_t vs__local_task(const vs_shape *shape, int64_t piece) {
     const int64_t *here = shape->here.items;

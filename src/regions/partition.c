@@ -19,6 +19,10 @@ vs_partition *vs__partition_create(vs_region *parent, vs_partition_kind kind, in
                                 .id = ++forest->last_id,
                                 .references = 1};
     partition->sizes = partition->id;
+    partition->link = &parent->root->as_root->partitions;
+    partition->next = *partition->link;
+    if (partition->next) partition->next->link = &partition->next;
+    *partition->link = partition;
     return partition;
 }
 
@@ -27,18 +31,24 @@ static void free_piece(vs_region *piece) {
     VS_DELETE(piece->forest->heap, piece);
 }
 
+static void free_replaced(vs_partition *partition) {
+    VS_EACH (vs_region *, replaced, partition->replaced) free_piece(*replaced);
+    VS_DISCARD(partition->forest->heap, partition->replaced);
+}
+
 void vs__partition_release(vs_partition *partition) {
     if (!partition || --partition->references > 0) return;
     vs_forest *forest = partition->forest;
+    *partition->link = partition->next;
+    if (partition->next) partition->next->link = partition->link;
     if (partition->close_directory) partition->close_directory(partition);
     vs_region *piece;
     for (size_t at = 0; (piece = vs__map_next(&partition->pieces, &at));)
         if (piece->partition == partition) free_piece(piece);
-    VS_EACH (vs_region *, replaced, partition->replaced) free_piece(*replaced);
+    free_replaced(partition);
     for (size_t at = 0; (piece = vs__map_next(&partition->handles, &at));) free_piece(piece);
     vs__map_discard(forest->heap, &partition->handles);
     vs__map_discard(forest->heap, &partition->pieces);
-    VS_DISCARD(forest->heap, partition->replaced);
     VS_DISCARD(forest->heap, partition->fetched);
     VS_DISCARD(forest->heap, partition->apart);
     vs__index_discard(forest->heap, &partition->index);
@@ -80,7 +90,8 @@ void vs__piece_set(vs_partition *partition, int64_t piece, vs_set *points, bool 
 }
 
 void vs__piece_share(vs_partition *partition, int64_t piece, vs_region *region) {
-    vs__map_put(partition->forest->heap, &partition->pieces, (uint64_t)piece, region);
+    vs__map_put(partition->forest->heap, &partition->pieces, (uint64_t)piece,
+                vs__piece_pin(region));
 }
 
 vs_region *vs__piece(vs_partition *partition, int64_t piece) {
@@ -90,12 +101,41 @@ vs_region *vs__piece(vs_partition *partition, int64_t piece) {
     if (partition->kind < VS_LISTED)
         points = vs__formula_piece(&partition->forest->geometry, partition,
                                    partition->parent->points, piece);
-    return add_piece(partition, &partition->pieces, piece, points, partition->kind == VS_SPREAD);
+    bool partial = partition->kind == VS_SPREAD &&
+                   vs__piece_holder(partition, piece) != partition->forest->rank;
+    return add_piece(partition, &partition->pieces, piece, points, partial);
+}
+
+static void forget_pieces(vs_partition *partition, vs_set *points) {
+    vs_geometry *geometry = &partition->forest->geometry;
+    vs_map old = partition->pieces;
+    partition->pieces = (vs_map){0};
+    vs_region *piece;
+    for (size_t at = 0; (piece = vs__map_next(&old, &at));) {
+        if (piece->partial)
+            vs__set_assign(&piece->points, vs__set_intersect(geometry, piece->points, points));
+        if (partition->kind == VS_SPREAD ? piece->partial && !piece->points : !piece->pinned)
+            free_piece(piece);
+        else
+            vs__map_put(geometry->heap, &partition->pieces, (uint64_t)piece->piece, piece);
+    }
+    vs__map_discard(geometry->heap, &old);
+    free_replaced(partition);
+    vs__set_assign(&partition->known, vs__set_intersect(geometry, partition->known, points));
+    vs__index_discard(geometry->heap, &partition->index);
+    partition->indexed = false;
+    partition->version++;
+}
+
+void vs__partitions_forget(vs_region *root, vs_set *points) {
+    for (vs_partition *each = root->as_root->partitions; each; each = each->next)
+        if (each->kind != VS_LISTED && (each->kind != VS_SPREAD || each->known))
+            forget_pieces(each, points);
 }
 
 vs_region *vs__piece_handle(vs_partition *partition, int64_t piece) {
     vs_region *region = vs__piece(partition, piece);
-    if (region->partition == partition) return region;
+    if (region->partition == partition) return vs__piece_pin(region);
     vs_region *own = vs__map_get(&partition->handles, (uint64_t)piece);
     return own ? own : add_piece(partition, &partition->handles, piece, region->points, false);
 }

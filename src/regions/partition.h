@@ -27,6 +27,7 @@ struct vs_partition {
     bool destroyed;               /* the user's handle is gone, so caches should let go */
     uint64_t id;
     size_t references;
+    vs_partition *next, **link; /* in its root's list */
 
     vs_map pieces;                   /* number to region */
     vs_map handles;                  /* of shared pieces, where the program asked for one */
@@ -67,8 +68,13 @@ void vs__piece_set(vs_partition *partition, int64_t piece, vs_set *points, bool 
 /* Makes a piece the very region that is a piece of `partition->source`. */
 void vs__piece_share(vs_partition *partition, int64_t piece, vs_region *region);
 
-/* A piece, as far as this rank knows it. Borrowed. */
+/* A piece, as far as this rank knows it. Borrowed, until the next launch. */
 vs_region *vs__piece(vs_partition *partition, int64_t piece);
+
+static inline vs_region *vs__piece_pin(vs_region *piece) {
+    piece->pinned = true;
+    return piece;
+}
 
 /* The same, but the partition's own even if it shares the piece, and so placed by this partition.
  */
@@ -81,6 +87,15 @@ vs_set *vs__piece_points_in(vs_geometry *geometry, const vs_partition *partition
 static inline int vs__piece_rank(const vs_partition *partition, int64_t piece) {
     return vs__placed_on(partition->forest, partition->placement, partition->count, piece);
 }
+
+/* Of a spread partition. */
+static inline int vs__piece_holder(const vs_partition *partition, int64_t piece) {
+    return vs__placed_on(partition->forest, partition->holders, partition->count, piece);
+}
+
+/* Forgets, in all partitions under a root, what can be learned or worked out again: partial pieces
+ * outside `points`, and formulas' pieces that are not pinned. */
+void vs__partitions_forget(vs_region *root, vs_set *points);
 
 /* Replaces `pieces` by an ascending list with every known piece that meets `points`, and perhaps a
  * few that do not. */

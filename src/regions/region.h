@@ -16,8 +16,8 @@ typedef struct vs_forest {
 
 /* A root, a piece of a partition, or a loose subregion of one of those two.
  *
- * Invariants: `points` never changes and lies within the parent's. A region keeps its ancestors
- * alive. A piece has no count of its own: references to it count on its partition. */
+ * Invariants: `points` lies within the parent's, and changes only if it is partial. A region keeps
+ * its ancestors alive. A piece has no count of its own: references to it count on its partition. */
 struct vs_region {
     vs_forest *forest;
     vs_set *points;
@@ -25,6 +25,7 @@ struct vs_region {
     vs_partition *partition; /* that this is a piece of, or NULL */
     int64_t piece;
     bool partial; /* a piece of which this rank knows only these points */
+    bool pinned;  /* a piece that lasts as long as its partition */
     int dims, depth;
     int rank;    /* where a loose subregion is placed */
     uint64_t id; /* a piece has none */
@@ -37,6 +38,7 @@ typedef struct vs_root {
     vs_box bounds;
     VS_VECTOR(vs_field *) fields; /* not yet destroyed, oldest first */
     struct vs_footprint *footprint;
+    vs_partition *partitions; /* a list of all under it */
 } vs_root;
 
 /* Each layer above keeps what it knows of a field behind its own pointer. */
@@ -51,7 +53,11 @@ struct vs_field {
     struct vs_analysis *dependences;
     struct vs_copies *copies;
     struct vs_poison *poison;
-    struct vs_lease *lease; /* while the launching program has access to it */
+    struct {
+        bool open; /* the launching program has access to these points, which are retained */
+        int mode;
+        vs_set *points;
+    } lease;
     bool destroyed;
     bool abandoned; /* an error dropped a launch that would have changed it */
     uint64_t id;

@@ -48,12 +48,6 @@ static inline void vs__replay_set_horizon(vs_replay *replay) {
 /* Ends any replay or recording, and leaves the analyses as if nothing had been skipped. */
 void vs__replay_stop(vs_replay *replay);
 
-/* How many launches it is worth putting off a chore for, if the chore would stop the replay. */
-static inline uint64_t vs__replay_grace(const vs_replay *replay) {
-    enum { PERIODS = 32 };
-    return replay->state == VS_WATCHING ? 0 : PERIODS * replay->period;
-}
-
 /* While replaying: the next plan of the trace. */
 static inline vs_plan *vs__replay_plan(const vs_replay *replay) {
     return replay->trace.plans.items[replay->at];

@@ -26,3 +26,10 @@ void vs__window_extend(vs_heap *heap, vs_window *window, uint64_t end) {
         window->prepared += VS_CHUNK_NODES;
     }
 }
+
+void vs__window_free_spares(vs_heap *heap, vs_window *window) {
+    for (vs_node *chunk; (chunk = window->spare);) {
+        window->spare = chunk->next;
+        vs__free_aligned(heap, chunk, CHUNK_BYTES, VS_CACHE_LINE);
+    }
+}

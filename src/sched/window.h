@@ -24,6 +24,7 @@ static inline vs_node *vs__window_node(const vs_window *window, uint64_t id) {
 
 void vs__window_create(vs_heap *heap, vs_window *window);
 void vs__window_extend(vs_heap *heap, vs_window *window, uint64_t end);
+void vs__window_free_spares(vs_heap *heap, vs_window *window);
 
 /* Makes sure that the next `count` nodes exist. */
 static inline void vs__window_prepare(vs_heap *heap, vs_window *window, uint64_t count) {

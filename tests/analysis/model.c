@@ -182,10 +182,7 @@ static void commit(world *self, vs_area area, const bool *inside, int mode) {
     for (uint64_t older = 1; mode == VS_MODE_WRITE && older < id; older++)
         for (int point = 0; point < POINTS; point++) self->shows[older][point] &= !inside[point];
     vs_entry entry = {.id = id, .mode = mode, .clock = 7 * id};
-    if (mode == VS_MODE_WRITE && !stage->analysis->horizon && below(self, 8) == 0)
-        entry = (vs_entry){.mode = mode, .rank = -1};
-    else
-        memcpy(self->shows[id], inside, POINTS);
+    memcpy(self->shows[id], inside, POINTS);
     self->modes[id] = mode;
     stage->analysis->algorithm->commit(stage->analysis, area, &entry);
 }

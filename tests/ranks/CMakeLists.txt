@@ -2,7 +2,7 @@ if(NOT VIEWSHED_ON_RANKS)
   return()
 endif()
 
-viewshed_add_test(ranks SOURCES main.c traffic.c memory.c LIBRARIES tests_common RANKS 2 4)
+viewshed_add_test(ranks SOURCES main.c traffic.c memory.c retreat.c LIBRARIES tests_common RANKS 2 4)
 
 viewshed_add_test_program(large-transfer SOURCES large_transfer.c LIBRARIES tests_common)
 viewshed_add_run(large-transfer COMMAND test_large-transfer --only workers=1 RANKS 2 LABELS slow)

@@ -1,5 +1,7 @@
 #include "report/formats.h"
 
+#include "report/reasons.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -49,6 +51,26 @@ static void print_text(writer to, const char *text, bool dot) {
     }
 }
 
+static const char *kind_name(vs_step_kind kind) {
+    switch (kind) {
+    case VS_STEP_TASK: break;
+    case VS_STEP_FOLD: return "(fold)";
+    case VS_STEP_DROP: return "(drop)";
+    case VS_STEP_SEND: return "(send)";
+    case VS_STEP_RECEIVE: return "(receive)";
+    case VS_STEP_GATE: return "(inputs)";
+    case VS_STEP_COMBINE: return "(future)";
+    case VS_STEP_TRIM: return "(trim)";
+    case VS_STEP_UNMAP: return "(unmap)";
+    }
+    return "(task)";
+}
+
+static const char *step_name(const vs_recording *recording, const vs_noted_step *step) {
+    return step->kind == VS_STEP_TASK ? recording->sites.items[step->site].name
+                                      : kind_name(step->kind);
+}
+
 /* ---- The page's data: see page.html for how it is read ---- */
 
 /* Numbers each distinct reason as it is first met, and writes its text. */
@@ -82,6 +104,9 @@ static void write_page_part(vs_recording *recording, vs_bytes *out) {
         print(to, "\",\"line\":%d,\"chain\":%" PRId64 ",\"tasks\":%" PRId64 "}", site->line,
               site->chain, site->chain_tasks);
     }
+    print(to, "],\"kinds\":[");
+    for (vs_step_kind kind = VS_STEP_TASK; kind <= VS_STEP_UNMAP; kind++)
+        print(to, "%s\"%s\"", kind == VS_STEP_TASK ? "" : ",", kind_name(kind));
     print(to, "],\"steps\":[");
     for (size_t i = 0; i < recording->steps.count; i++) {
         const vs_noted_step *step = &recording->steps.items[i];
@@ -90,11 +115,11 @@ static void write_page_part(vs_recording *recording, vs_bytes *out) {
             awaited < 0 ? 0
                         : reason_number(texts, &numbers, vs__reason(recording, (size_t)awaited, i));
         print(to,
-              "%s%d,%" PRIu32 ",%" PRIu64 ",%" PRId64 ",%" PRId64 ",%d,%" PRId64 ",%" PRId64
-              ",%" PRId64 ",%" PRId64 ",%" PRId64,
+              "%s%d,%" PRIu32 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%d,%" PRId64 ",%" PRId64
+              ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%zu",
               i ? "," : "", step->kind, step->site, step->launch, step->piece, step->bytes,
               step->worker, step->start, step->end - step->start, step->finish - step->end,
-              awaited < 0 ? 0 : (int64_t)i - awaited, reason);
+              awaited < 0 ? 0 : (int64_t)i - awaited, reason, step->launched_after);
     }
     print(to, "],\"reasons\":[");
     vs__append(to.heap, out, reasons.items, reasons.count);
@@ -124,12 +149,11 @@ static void write_trace_part(vs_recording *recording, vs_bytes *out) {
         bool is_message = step->kind == VS_STEP_SEND || step->kind == VS_STEP_RECEIVE;
         int64_t length = step->end - step->start;
         print(to, ",\n{\"ph\":\"X\",\"name\":\"");
-        print_text(to, vs__step_name(recording, step), false);
-        /* Nanoseconds with an exponent: microseconds, with no decimal point for a locale to change.
-         */
+        print_text(to, step_name(recording, step), false);
+        /* The exponent gives microseconds, with no decimal point for a locale to change. */
         print(to,
               "\",\"pid\":%d,\"tid\":%d,\"ts\":%" PRId64 "e-3,\"dur\":%" PRId64
-              "e-3,\"args\":{\"launch\":%" PRIu64 ",\"%s\":%" PRId64,
+              "e-3,\"args\":{\"launch\":%" PRId64 ",\"%s\":%" PRId64,
               rank, step->worker, step->start, length, step->launch, is_message ? "peer" : "piece",
               step->piece);
         if (is_message) print(to, ",\"bytes\":%" PRId64, step->bytes);
@@ -164,10 +188,11 @@ static void write_graph_part(vs_recording *recording, vs_bytes *out) {
     vs_map counts = {0};
     for (size_t i = 0; i < recording->steps.count; i++) {
         const vs_noted_step *step = &recording->steps.items[i];
+        if (step->launch == VS_SPAWNED) continue;
         print(to, "  s%d_%zu [label=\"", rank, i);
-        print_text(to, vs__step_name(recording, step), true);
+        print_text(to, step_name(recording, step), true);
         if (step->kind == VS_STEP_TASK) print(to, "[%" PRId64 "]", step->piece);
-        print(to, "\\nlaunch %" PRIu64 ", rank %d\"%s];\n", step->launch, rank,
+        print(to, "\\nlaunch %" PRId64 ", rank %d\"%s];\n", step->launch, rank,
               step->kind == VS_STEP_TASK ? "" : ", shape=ellipse");
         if (step->kind == VS_STEP_SEND || step->kind == VS_STEP_RECEIVE)
             print_message(to, &counts, rank, i, step);

@@ -17,8 +17,11 @@ typedef struct vs_noted_touch {
     int mode;
 } vs_noted_touch;
 
+enum { VS_SPAWNED = -1 };
+
 typedef struct vs_noted_step {
-    uint64_t id, launch;
+    uint64_t id;
+    int64_t launch; /* VS_SPAWNED for a child */
     vs_step_kind kind;
     uint32_t site;
     int64_t piece, bytes;                 /* a message's piece is its peer */
@@ -26,6 +29,7 @@ typedef struct vs_noted_step {
     int64_t chain;                        /* of its own launch's tasks, up to it */
     int worker;
     int64_t start, end, finish; /* a message finishes after the step that started it has ended */
+    size_t launched_after; /* how many steps back is the last that the program waited for, or 0 */
 } vs_noted_step;
 
 typedef struct vs_timing {
@@ -33,18 +37,32 @@ typedef struct vs_timing {
     int64_t start, end; /* start is 0 for a finish */
 } vs_timing;
 
+typedef struct vs_child_run {
+    const char *name, *file;
+    int line;
+    int64_t piece, start, end;
+} vs_child_run;
+
+/* A time before a launch in which the program was launching nothing. */
+typedef struct vs_pause {
+    int64_t launch, start, end;
+    int64_t last_step; /* to finish in it, or -1 */
+} vs_pause;
+
 /* What only one worker writes. */
 typedef struct vs_lane {
     _Alignas(VS_CACHE_LINE) vs_heap heap;
     VS_VECTOR(vs_timing) timings;
-    int64_t busy;
+    VS_VECTOR(vs_child_run) children;
+    int64_t busy, child_count;
 } vs_lane;
 
 typedef struct vs_recording {
     vs_exec *exec;
     bool detailed;   /* or else only the totals, in constant memory */
     bool unwritable; /* which has been reported already */
-    int64_t began, launching;
+    int64_t began, launching, last_launched;
+    VS_VECTOR(vs_pause) pauses;
     int64_t launches, replayed;
     vs_lane *lanes;
     VS_VECTOR(vs_site) sites;
@@ -58,29 +76,16 @@ typedef struct vs_recording {
 /* Becomes the observer. */
 void vs__recording_start(vs_recording *recording, vs_exec *exec, bool detailed);
 
-/* Once the workers have stopped: gives each step its times, from `origin`, and frees the lanes. */
+/* On the worker that ran a spawned task, if there are lanes. */
+void vs__recording_note_child(vs_recording *recording, int worker, vs_child_run run);
+
+/* Once the workers have stopped: gives each step its times, from `origin`, adds a step for each
+ * child, and frees the lanes. */
 void vs__recording_stop(vs_recording *recording, int64_t origin);
 void vs__recording_discard(vs_recording *recording);
 
 static inline size_t vs__first_predecessor(const vs_recording *recording, size_t step) {
     return step ? recording->steps.items[step - 1].predecessors_end : 0;
 }
-
-/* The predecessor that finished last, or -1. */
-int64_t vs__waited_for(const vs_recording *recording, size_t step);
-
-/* What orders two steps. `field` is NULL if it is a future. */
-typedef struct vs_reason {
-    const vs_field *field;
-    vs_set *points;
-    int64_t earlier_mode, later_mode;
-} vs_reason;
-vs_reason vs__reason(const vs_recording *recording, size_t earlier, size_t later);
-
-/* "reads point 7 of field 'x', which that step wrote". */
-void vs__reason_text(vs_reason reason, char *text, size_t size);
-
-/* A task's name, or else what the step is. */
-const char *vs__step_name(const vs_recording *recording, const vs_noted_step *step);
 
 #endif

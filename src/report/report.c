@@ -79,8 +79,10 @@ static void print_summary(const vs_recording *recording, const int64_t *counts, 
         int64_t counts[COUNTERS], workers, busy, launching;
     } all = {.workers = exec->sched.count, .launching = recording->launching};
     memcpy(all.counts, counts, sizeof all.counts);
-    for (int worker = 0; worker < exec->sched.count; worker++)
+    for (int worker = 0; worker < exec->sched.count; worker++) {
         all.busy += recording->lanes[worker].busy;
+        all.counts[VS_COUNT_TASKS] += recording->lanes[worker].child_count;
+    }
     vs__net_allreduce(exec->net, &all, sizeof all, vs__merge_sums);
     if (exec->forest->rank > 0) return;
     int64_t tasks = all.counts[VS_COUNT_TASKS];

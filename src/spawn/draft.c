@@ -34,13 +34,14 @@ static void start(vs_sequel *sequel, vs_task *task, vs_ending_function ending, v
 vs_draft *vs__draft_of(vs_task *task) {
     if (task->sequel) return (vs_draft *)task->sequel;
     vs_pool *pool = &vs__workspace(task->worker)->pool;
-    vs_family *family = vs__family_create(task);
+    vs_runtime *runtime = ((vs_exec *)task->worker->sched->context)->forest->runtime;
+    vs_family *family =
+        vs__family_create(task, runtime->recording.lanes ? &runtime->recording : NULL);
     vs_draft *draft = vs__pool_take(pool, sizeof *draft);
     if (!draft) {
         vs__family_discard(family);
         vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for its children");
     }
-    vs_runtime *runtime = ((vs_exec *)task->worker->sched->context)->forest->runtime;
     *draft = (vs_draft){.sequel = {start},
                         .parent = task,
                         .family = family,

@@ -1,5 +1,7 @@
 #include "spawn/family.h"
 
+#include "base/clock.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +24,7 @@ struct vs_family {
     vs_node end;     /* follows every member that no other does */
     vs_task *parent; /* until the start */
     vs_member *latest;
+    vs_recording *recording; /* or NULL */
     vs_ending_function ending;
     void *context;
     const vs_shape *shape; /* of the parent */
@@ -42,10 +45,11 @@ static chunk *take_chunk(vs_task *parent, chunk *older, size_t size) {
     return taken;
 }
 
-vs_family *vs__family_create(vs_task *parent) {
+vs_family *vs__family_create(vs_task *parent, vs_recording *recording) {
     chunk *first = take_chunk(parent, NULL, FIRST_CHUNK);
     vs_family *family = (vs_family *)(first + 1);
     *family = (vs_family){.parent = parent,
+                          .recording = recording,
                           .shape = parent->shape,
                           .piece = parent->piece,
                           .newest = first,
@@ -131,6 +135,15 @@ static VS_COLD void end_in_failure(vs_worker *worker, const vs_family *family) {
 
 /* ---- Running ---- */
 
+static bool run_recorded(vs_recording *recording, vs_task *task) {
+    const vs_shape *shape = task->shape;
+    vs_child_run run = {shape->name, shape->file, shape->line, task->piece, .start = vs__now()};
+    bool succeeded = vs__task_run(task);
+    run.end = vs__now();
+    vs__recording_note_child(recording, task->worker->index, run);
+    return succeeded;
+}
+
 static bool run_child(vs_worker *worker, vs_node *node) {
     vs_child *child = (vs_child *)node;
     if (must_skip(&child->member)) return true;
@@ -144,7 +157,8 @@ static bool run_child(vs_worker *worker, vs_node *node) {
     task.argument_size = child->argument_size;
     task.inputs = NULL;
     task.result = task.context = NULL;
-    bool succeeded = vs__task_run(&task);
+    vs_recording *recording = ((vs_family *)node->context)->recording;
+    bool succeeded = recording ? run_recorded(recording, &task) : vs__task_run(&task);
     if (task.sequel) {
         task.sequel->start(task.sequel, &task, child_ended, child);
         return false;

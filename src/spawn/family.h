@@ -6,6 +6,7 @@
 #define VS_SPAWN_FAMILY_H
 
 #include "exec/task.h"
+#include "report/recording.h"
 
 /* A child, or the fold of one of a child's buffers. */
 typedef struct vs_member {
@@ -49,7 +50,8 @@ typedef VS_VECTOR(vs_member *) vs_members;
 
 /* ---- Making one, in the parent's body. Running out of memory fails the parent at once. ---- */
 
-vs_family *vs__family_create(vs_task *parent);
+/* `recording`, unless it is NULL, is told when each child ran. */
+vs_family *vs__family_create(vs_task *parent, vs_recording *recording);
 
 /* Zeroed memory, and a copy of a set that is in no geometry. Both last until the family ends. */
 void *vs__family_allocate(vs_family *family, size_t size);

@@ -27,6 +27,11 @@ check_files() {
     has g.svg '&lt;/script&gt;&lt;img'
     [ "$(grep -c 'label="&#60;b>tally' g.dot)" = $((8 - ranks)) ] || fail "the graph lacks the chain's edges"
 
+    VIEWSHED_OPTIONS=stats=on,trace=t.json "$program" 2>summary
+    has summary 'tasks      15,'
+    [ "$(jq '[.traceEvents[] | select(.name == "nap" and .dur >= 1000)] | length' t.json)" = 10 ] ||
+        fail "the trace lacks the children"
+
     if VIEWSHED_OPTIONS=report=no/such/r.html "${launcher[@]}" "$program" 1 2>error; then fail "a bad path passed"; fi
     has error "setting 'report': cannot write no/such/r.html: No such file"
     if VIEWSHED_OPTIONS=trace=/dev/full "$program" 1 2>error; then fail "a full disk passed"; fi
@@ -55,6 +60,13 @@ check_page() {
     grep -qE "Waited for <a>.*, because it (writes point 5 of field '&lt;b&gt;tally|reads 10 points, from 10 to 19, of field)" page ||
         fail "the page does not say why the task waited"
     [ $ranks = 1 ] || has page '<td>0 → 1</td><td>152</td><td>19</td>'
+
+    VIEWSHED_OPTIONS=report=waits.html "$program"
+    browse 'waits.html#3,0' >page
+    has page 'nap</span></td><td>10</td>'
+    has page 'The program launched it only after'
+    grep 'id="path"' page >path
+    has path 'delegate</span></td><td>5</td>'
 
     VIEWSHED_OPTIONS=report=large.html "$program" 125000
     browse large.html >page

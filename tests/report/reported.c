@@ -1,6 +1,8 @@
-/* A program whose report is known: `reported STEPS` runs a halo exchange on 8 pieces under a
- * hostile name, and then one index launch whose tasks all write one point. */
+/* Programs whose reports are known. `reported STEPS` runs a halo exchange on 8 pieces under a
+ * hostile name, and then one index launch whose tasks all write one point. `reported` alone waits
+ * for each of five tasks, which share no data and spawn two children each. */
 #include <stdlib.h>
+#include <unistd.h>
 #include <viewshed.h>
 
 #define HOSTILE "</script><img src=x onerror=document.title='broken'>\"\\ &amp; \xc3\xa9\xff"
@@ -11,9 +13,25 @@ static int touch(vs_task *task) {
     return 0;
 }
 
-int main(int argc, char **argv) {
-    long steps = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
-    vs_runtime *runtime = vs_start(NULL);
+static int nap(vs_task *task) {
+    (void)task;
+    return usleep(1000);
+}
+
+static int delegate(vs_task *task) {
+    for (int child = 0; child < 2; child++) VS_SPAWN(task, nap, VS_ARGS(child));
+    VS_RESULT(int, task) = 0;
+    return 0;
+}
+
+static void wait_for_each(vs_runtime *runtime) {
+    for (int step = 0, result; step < 5; step++) {
+        vs_future *done = VS_LAUNCH(runtime, delegate, vs_returns(VS_INT32, VS_NO_OPERATOR));
+        vs_future_wait(done, &result, sizeof result);
+    }
+}
+
+static void exchange_and_tally(vs_runtime *runtime, long steps) {
     vs_region *root = vs_region_create(runtime, "line", vs_box1(0, 80));
     vs_field *fields[] = {vs_field_create(root, "<b>even</b>", VS_DOUBLE),
                           vs_field_create(root, "odd", VS_DOUBLE)};
@@ -26,5 +44,13 @@ int main(int argc, char **argv) {
     vs_field *tally = vs_field_create(root, "<b>tally</b>", VS_DOUBLE);
     VS_LAUNCH(runtime, touch, vs_write(tally, vs_region_box(root, vs_box1(5, 6))),
               vs_read(fields[0], own));
+}
+
+int main(int argc, char **argv) {
+    vs_runtime *runtime = vs_start(NULL);
+    if (argc > 1)
+        exchange_and_tally(runtime, strtol(argv[1], NULL, 10));
+    else
+        wait_for_each(runtime);
     return vs_stop(runtime);
 }

@@ -64,7 +64,9 @@ static inline vs_schedule *vs__schedule_retain(vs_schedule *schedule) {
 }
 void vs__schedule_release(vs_schedule *schedule);
 
-/* Forgets the regions and partitions if sweeps with ever new roots have piled them up. */
+/* Both forget the regions and partitions; the second, only if sweeps with ever new roots have piled
+ * them up. */
+void vs__schedule_forget(vs_schedule *schedule);
 void vs__schedule_tidy(vs_schedule *schedule);
 
 /* Borrowed, until the schedule is next tidied. */

@@ -21,31 +21,18 @@ typedef struct reader {
     text_file text;
     sequence sequence;
     int64_t capacity;
-    bool named; /* a '>' line has been seen */
+    bool named;                            /* a '>' line has been seen */
+    enum { BLANK, LETTERS, SKIPPED } line; /* what this one is, so far */
 } reader;
 
-static void append(reader *reader, int letter) {
-    sequence *sequence = &reader->sequence;
-    if (sequence->length == FASTA_MAX_LETTERS) {
-        text_fail(&reader->text, "more letters than the limit of %" PRId64, FASTA_MAX_LETTERS);
-        return;
-    }
-    if (sequence->length == reader->capacity) {
-        reader->capacity = 2 * reader->capacity + 1024;
-        char *grown = realloc(sequence->letters, (size_t)reader->capacity);
-        if (!grown) {
-            text_fail(&reader->text, "not enough memory for the sequence");
-            return;
-        }
-        sequence->letters = grown;
-    }
-    sequence->letters[sequence->length++] = (char)toupper(letter);
-}
-
-static void skip_line(text_file *text) {
-    int byte;
-    do byte = text_byte(text);
-    while (byte != '\n' && byte != EOF);
+static bool make_room(reader *reader, size_t letters) {
+    const int64_t needed = reader->sequence.length + (int64_t)letters;
+    if (needed <= reader->capacity) return true;
+    char *grown = realloc(reader->sequence.letters, 2 * (size_t)needed);
+    if (!grown) return text_fail(&reader->text, "not enough memory for the sequence");
+    reader->sequence.letters = grown;
+    reader->capacity = 2 * needed;
+    return true;
 }
 
 static void read_name(reader *reader) {
@@ -55,7 +42,6 @@ static void read_name(reader *reader) {
         text_fail(&reader->text,
                   "there is text above the '>' line; remove it, or start it with ';'");
     reader->named = true;
-    skip_line(&reader->text);
 }
 
 static void refuse_byte(text_file *text, int byte) {
@@ -70,21 +56,45 @@ static void refuse_byte(text_file *text, int byte) {
                   (unsigned)byte);
 }
 
+static void read_byte(reader *reader, int byte) {
+    if (reader->line == SKIPPED || isspace(byte)) return;
+    if (reader->line == BLANK && (byte == '>' || byte == ';')) {
+        if (byte == '>') read_name(reader);
+        reader->line = SKIPPED;
+    } else if (isalpha(byte) || byte == '*') { /* a protein's stop */
+        reader->sequence.letters[reader->sequence.length++] = (char)toupper(byte);
+        reader->line = LETTERS;
+    } else {
+        refuse_byte(&reader->text, byte);
+    }
+}
+
+/* Nearly every line is letters alone, and this loop vectorises. False if there was anything else.
+ */
+static bool copy_in_upper_case(char *restrict to, const char *from, size_t length) {
+    uint8_t others = 0;
+    for (size_t i = 0; i < length; i++) {
+        to[i] = (char)(from[i] & ~('a' - 'A'));
+        others |= (uint8_t)(to[i] - 'A') > 'Z' - 'A';
+    }
+    return !others;
+}
+
 static void read_letters(reader *reader) {
-    bool line_begun = false;
-    for (int byte; (byte = text_byte(&reader->text)) != EOF;) {
-        if (isspace(byte)) {
-            line_begun = line_begun && byte != '\n';
-        } else if (byte == '>' && !line_begun) {
-            read_name(reader);
-        } else if (byte == ';' && !line_begun) {
-            skip_line(&reader->text);
-        } else if (isalpha(byte) || byte == '*') { /* a protein's stop */
-            append(reader, byte);
-            line_begun = true;
+    sequence *read = &reader->sequence;
+    size_t length = 0;
+    for (const char *part;
+         (part = text_next_part(&reader->text, &length)) && make_room(reader, length);) {
+        if (length > 0 && reader->line != SKIPPED &&
+            copy_in_upper_case(read->letters + read->length, part, length)) {
+            read->length += (int64_t)length;
+            reader->line = LETTERS;
         } else {
-            refuse_byte(&reader->text, byte);
+            for (size_t i = 0; i < length; i++) read_byte(reader, (unsigned char)part[i]);
         }
+        if (read->length > FASTA_MAX_LETTERS)
+            text_fail(&reader->text, "more letters than the limit of %" PRId64, FASTA_MAX_LETTERS);
+        if (!reader->text.mid_line) reader->line = BLANK;
     }
 }
 

@@ -70,15 +70,18 @@ static bool refuse_binary(text_file *text) {
                            "UTF-16, save it as UTF-8");
 }
 
-int text_byte(text_file *text) {
+const char *text_next_part(text_file *text, size_t *length) {
     if (text_ok(text) && text->end - text->unread < 2) refill(text);
-    if (!text_ok(text) || text->unread == text->end) return EOF;
+    if (!text_ok(text) || text->unread == text->end) return NULL;
     if (!text->mid_line) text->line++;
-    unsigned char byte = (unsigned char)*text->unread++;
-    if (byte == '\r' && *text->unread == '\n') text->unread++;
-    if (byte == '\r') byte = '\n';
-    text->mid_line = byte != '\n';
-    return byte != '\0' || refuse_binary(text) ? byte : EOF;
+    const char *part = text->unread;
+    *length = strcspn(part, "\r\n");
+    char *end = text->unread += *length;
+    if (*end == '\0' && end < text->end) return refuse_binary(text), NULL;
+    /* An ending in the buffer's last byte waits for the next call, in case of CR LF. */
+    text->mid_line = *length > 0 && end + 1 >= text->end;
+    if (!text->mid_line) text->unread += 1 + (end[0] == '\r' && end[1] == '\n');
+    return part;
 }
 
 /* The length of the next line. The byte after its end is brought in too, in case of CR LF. */

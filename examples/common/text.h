@@ -20,7 +20,7 @@ typedef struct text_file {
 
     FILE *stream;
     char *buffer, *unread, *end; /* bytes from unread up to end belong to later lines */
-    bool mid_line;               /* for text_byte */
+    bool mid_line;               /* the last part may not have been its line's last */
     char *cursor;                /* the rest of this line */
 } text_file;
 
@@ -48,9 +48,9 @@ bool text_number(text_file *text, const char *what, double *value);
 /* Fails if the line has another word. */
 bool text_end_line(text_file *text);
 
-/* In place of lines and words, for lines of any length: the next byte, with every line ending
- * given as '\n'. EOF at the end of the file, and on an error. */
-int text_byte(text_file *text);
+/* In place of lines and words, for lines of any length: the next stretch of a line, without the
+ * ending, until the next call. NULL at the end of the file, and on an error. */
+const char *text_next_part(text_file *text, size_t *length);
 
 /* Records an error at the current line, and returns false. */
 bool text_fail(text_file *text, const char *format, ...) __attribute__((format(printf, 2, 3)));

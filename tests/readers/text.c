@@ -38,7 +38,7 @@ static void lines_are_counted_under_any_ending(void **state) {
     }
 }
 
-static void bytes_have_one_kind_of_ending(void **state) {
+static void parts_make_up_the_lines_under_any_ending(void **state) {
     (void)state;
     write_numbered_lines("\n");
     char *expected = read_text("lines");
@@ -46,9 +46,13 @@ static void bytes_have_one_kind_of_ending(void **state) {
         write_numbered_lines(ENDINGS[i]);
         text_file text;
         assert_true(text_open(&text, "lines", '\0'));
-        for (const char *byte = expected + 3; *byte; byte++)
-            assert_int_equal(text_byte(&text), *byte);
-        assert_true(text_byte(&text) == EOF && text_ok(&text));
+        const char *next = expected + 3;
+        size_t length = 0;
+        for (const char *part; (part = text_next_part(&text, &length)); next += length) {
+            assert_memory_equal(part, next, length);
+            if (!text.mid_line) assert_int_equal(next[length++], '\n');
+        }
+        assert_true(*next == '\0' && text_ok(&text));
         assert_int_equal(text.line, LINES);
         text_close(&text);
     }
@@ -100,7 +104,7 @@ static void numbers_match_the_c_library(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_counted_under_any_ending),
-        cmocka_unit_test(bytes_have_one_kind_of_ending),
+        cmocka_unit_test(parts_make_up_the_lines_under_any_ending),
         cmocka_unit_test(what_is_not_text_is_refused),
         cmocka_unit_test(numbers_match_the_c_library),
     };

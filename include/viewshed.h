@@ -154,10 +154,9 @@ vs_region *vs_region_union(vs_region *a, vs_region *b);
 vs_region *vs_region_intersection(vs_region *a, vs_region *b);
 vs_region *vs_region_difference(vs_region *a, vs_region *b);
 
-/* The number of points, the smallest box around them, and whether a point is one. Local. */
+/* The number of points, and the smallest box around them. Local. */
 int64_t vs_region_size(vs_region *region);
 vs_box vs_region_bounds(vs_region *region);
-bool vs_region_contains(vs_region *region, const int64_t *point);
 
 /* Gives up the handle. What was made from the region, and tasks that use it, are unaffected. */
 void vs_region_destroy(vs_region *region);
@@ -201,10 +200,9 @@ vs_partition *vs_partition_tiles(vs_region *parent, const int64_t *counts);
 /* Each piece with the parent's points within `radius` of it on every axis: a halo. */
 vs_partition *vs_partition_grow(vs_partition *source, int64_t radius);
 
-/* Piece i is the part of the parent in boxes[i], in regions[i], or among the points numbered from
- * starts[i] up to starts[i + 1]. */
+/* Piece i is the part of the parent in boxes[i], or among the points numbered from starts[i] up to
+ * starts[i + 1]. */
 vs_partition *vs_partition_boxes(vs_region *parent, const vs_box *boxes, int64_t pieces);
-vs_partition *vs_partition_regions(vs_region *parent, vs_region *const *regions, int64_t pieces);
 vs_partition *vs_partition_points(vs_region *parent, const int64_t *points, const int64_t *starts,
                                   int64_t pieces);
 
@@ -251,10 +249,6 @@ vs_region *vs_piece(vs_partition *partition, int64_t piece);
 
 /* The number of pieces. Local. */
 int64_t vs_partition_pieces(vs_partition *partition);
-
-/* Whether no two pieces overlap, and whether the pieces cover the parent. */
-bool vs_partition_disjoint(vs_partition *partition);
-bool vs_partition_complete(vs_partition *partition);
 
 /* Gives up the handle. What was made from the partition, and tasks that use it, are unaffected. */
 void vs_partition_destroy(vs_partition *partition);
@@ -434,13 +428,13 @@ vs_box vs_task_bounds(vs_task *task, int use);
 /* Which piece of an index launch this task is; 0 in a single launch. */
 int64_t vs_task_piece(const vs_task *task);
 
-/* The arguments (aligned as malloc aligns), an input's value, and where the result goes. */
+/* The arguments (aligned as malloc aligns), an input's value, and the result, at first zeros. */
 const void *vs_task_arguments(vs_task *task, size_t size);
 const void *vs_task_input(vs_task *task, int input, vs_type type, size_t size);
 void *vs_task_result(vs_task *task, vs_type type, size_t size);
-#define VS_ARGS_OF(type, task) ((const type *)vs_task_arguments(task, sizeof(type)))
+#define VS_ARGS_OF(type, task) ((type const *)vs_task_arguments(task, sizeof(type)))
 #define VS_INPUT(type, task, input)                                                                \
-    (*(const type *)vs_task_input(task, input, VS_TYPE_OF(type), sizeof(type)))
+    (*(type const *)vs_task_input(task, input, VS_TYPE_OF(type), sizeof(type)))
 #define VS_RESULT(type, task) (*(type *)vs_task_result(task, VS_TYPE_OF(type), sizeof(type)))
 
 /* Says why the task fails, for the error message. Use it as `return vs_task_fail(...)`. */
@@ -465,10 +459,10 @@ vs_region *vs_task_region(vs_task *task, int use, vs_box box);
 /* ---- Data from the launching program ------------------------------------------------------------
  * Fill and copy are launches like any other, and take a region or a partition. The rest block. */
 
-/* Sets every point to the element at `value`, which is `size` bytes. */
-vs_status vs_fill(vs_field *field, vs_where where, const void *value, size_t size);
+/* Sets every point to the element at `value`, which is of the field's type. */
+vs_status vs_fill(vs_field *field, vs_where where, const void *value, vs_type type, size_t size);
 #define VS_FILL(field, where, variable)                                                            \
-    vs_fill(field, VS_WHERE(where), &(variable), sizeof(variable))
+    vs_fill(field, VS_WHERE(where), &(variable), VS_TYPE_OF(__typeof__(variable)), sizeof(variable))
 
 /* Copies the n-th point of the source to the n-th point of the target, piece by piece if they are
  * partitions. They have equally many points, of one element type, and may overlap. */

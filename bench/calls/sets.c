@@ -65,16 +65,6 @@ static void region_boxes(trial *t) {
     stop(t);
 }
 
-static void region_contains(trial *t) {
-    vs_region *region = chosen_region(t, 1);
-    const int64_t *points = pointers(t);
-    int64_t found = 0;
-    start(t);
-    for (int64_t i = 0; i < t->items; i++) found += vs_region_contains(region, points + i);
-    stop(t);
-    t->answer = (double)found;
-}
-
 /* ---- Partitions that the caller describes ---- */
 
 /* Formulas cost nothing until their pieces are asked for, so that is timed too. */
@@ -109,14 +99,6 @@ static void boxes(trial *t) {
     const vs_box *listed = item_boxes(t);
     start(t);
     finish(t, vs_partition_boxes(t->root, listed, t->items));
-}
-
-static void regions(trial *t) {
-    const vs_box *listed = item_boxes(t);
-    vs_region **parts = array_of(t, t->items, sizeof *parts);
-    for (int64_t i = 0; i < t->items; i++) parts[i] = vs_region_box(t->root, listed[i]);
-    start(t);
-    finish(t, vs_partition_regions(t->root, parts, t->items));
 }
 
 static void point_lists(trial *t) {
@@ -170,14 +152,6 @@ static void pick_and_place(trial *t) {
     vs_partition *picked = vs_partition_pick(source, picks, t->items);
     vs_partition_place(picked, ranks);
     finish(t, picked);
-}
-
-static void classify(trial *t) {
-    vs_partition *partition = vs_partition_union(operand(t, 1), operand(t, 2));
-    start(t);
-    int answer = 2 * vs_partition_disjoint(partition) + vs_partition_complete(partition);
-    stop(t);
-    t->answer = answer;
 }
 
 static void destroy(trial *t) {
@@ -242,11 +216,9 @@ const call set_calls[] = {
     {"region-intersection", EITHER, region_intersection, plain_intersection},
     {"region-difference", EITHER, region_difference, plain_difference},
     {"region-box", EITHER, region_boxes, NULL},
-    {"region-contains", EITHER, region_contains, NULL},
     {"equal", EITHER, equal, NULL},
     {"tiles-2d", EITHER | GRID, tiles, NULL},
     {"boxes", EITHER, boxes, NULL},
-    {"regions", EITHER, regions, NULL},
     {"points", EITHER, point_lists, plain_image},
     {"grow", EITHER, grow, NULL},
     {"grow-2d", SCATTERED | GRID, grow, NULL},
@@ -258,7 +230,6 @@ const call set_calls[] = {
     {"intersection", SCATTERED, intersect, plain_piece_intersection},
     {"difference", REGULAR, subtract, NULL},
     {"difference", SCATTERED, subtract, plain_piece_difference},
-    {"disjoint-complete", EITHER, classify, NULL},
     {"partition-destroy", REGULAR, destroy, NULL},
     {"colour", EITHER | CENTRAL, colour, plain_colour},
     {"colour-many", EITHER, colour_items, NULL},

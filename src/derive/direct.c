@@ -50,23 +50,6 @@ vs_partition *vs_partition_boxes(vs_region *parent, const vs_box *boxes, int64_t
     return vs__leave(&call), partition;
 }
 
-vs_partition *vs_partition_regions(vs_region *parent, vs_region *const *regions, int64_t pieces) {
-    vs_call call;
-    VS_ENTER(call, VS_RUNTIME_OF(parent), VS_MAKES, NULL);
-    vs_partition *partition = begin(&call, parent, VS_LISTED, pieces);
-    if (pieces > 0) vs__need(&call, regions, "the list of regions");
-    for (int64_t piece = 0; piece < pieces; piece++) {
-        const vs_region *region = regions[piece];
-        if (!region) vs__refuse(&call, VS_ERROR_ARGUMENT, "region %" PRId64 " is NULL", piece);
-        vs__given_region(&call, region, "a listed region");
-        vs__need_same_root(&call, parent, "the parent", region, "a listed region");
-        vs__piece_set(partition, piece,
-                      vs__set_intersect(&call.forest->geometry, parent->points, region->points),
-                      false);
-    }
-    return vs__leave(&call), partition;
-}
-
 static void check_starts(vs_call *call, const int64_t *starts, int64_t pieces) {
     vs__need(call, starts, "the list of starts");
     if (starts[0] < 0)

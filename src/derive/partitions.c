@@ -85,22 +85,6 @@ int64_t vs_partition_pieces(vs_partition *partition) {
     return vs__leave(&call), partition->count;
 }
 
-bool vs_partition_disjoint(vs_partition *partition) {
-    vs_call call;
-    VS_ENTER(call, VS_RUNTIME_OF(partition), VS_READS, false);
-    vs__given_partition(&call, partition, "the partition");
-    vs__partition_settle(vs__net(call.runtime), partition);
-    return vs__leave(&call), partition->disjoint == VS_YES;
-}
-
-bool vs_partition_complete(vs_partition *partition) {
-    vs_call call;
-    VS_ENTER(call, VS_RUNTIME_OF(partition), VS_READS, false);
-    vs__given_partition(&call, partition, "the partition");
-    vs__partition_settle(vs__net(call.runtime), partition);
-    return vs__leave(&call), partition->complete == VS_YES;
-}
-
 void vs__partition_drop(vs_call *call, vs_partition *partition) {
     size_t bytes = sizeof *partition;
     const vs_region *piece;

@@ -111,14 +111,6 @@ vs_box vs_region_bounds(vs_region *region) {
     return vs__leave(&call), vs__set_bounds(region->points, region->dims);
 }
 
-bool vs_region_contains(vs_region *region, const int64_t *point) {
-    vs_call call;
-    VS_ENTER(call, VS_RUNTIME_OF(region), VS_LOOKS, false);
-    vs__need(&call, region, "the region");
-    vs__need(&call, point, "the point");
-    return vs__leave(&call), vs__set_contains(region->points, point);
-}
-
 void vs_region_destroy(vs_region *region) {
     if (!region) return;
     vs_call call;

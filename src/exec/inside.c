@@ -4,23 +4,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-typedef struct type_text {
-    char text[40];
-} type_text;
-
-static type_text describe_type(vs_type type, size_t size) {
-    type_text result;
-    if (type == VS_BYTES)
-        snprintf(result.text, sizeof result.text, "a type of %zu bytes", size);
-    else
-        snprintf(result.text, sizeof result.text, "%s", vs__type_name(type));
-    return result;
-}
-
 VS_COLD _Noreturn static void wrong_type(vs_task *task, const char *what, vs_type type, size_t size,
                                          vs_type asked_type, size_t asked_size) {
     vs__task_abort(task, VS_ERROR_TASK, "%s holds %s, but was asked for as %s", what,
-                   describe_type(type, size).text, describe_type(asked_type, asked_size).text);
+                   vs__type_text(type, size).text, vs__type_text(asked_type, asked_size).text);
 }
 
 VS_COLD _Noreturn static void wrong_element(vs_task *task, int use, vs_type type, size_t size) {
@@ -28,11 +15,6 @@ VS_COLD _Noreturn static void wrong_element(vs_task *task, int use, vs_type type
     char what[VS_NAME_SIZE + 32];
     snprintf(what, sizeof what, "use %d, field '%s',", use, field->name);
     wrong_type(task, what, field->type, field->size, type, size);
-}
-
-/* Sized data may be taken as any type of its size; a number only as itself. */
-static bool type_fits(vs_type type, size_t size, vs_type asked_type, size_t asked_size) {
-    return size == asked_size && (type == asked_type || type == VS_BYTES);
 }
 
 static const vs_field *field_of(vs_task *task, int use) {
@@ -54,7 +36,7 @@ static const vs_field *one_dimensional(vs_task *task, int use) {
 
 void *vs_task_data(vs_task *task, int use, vs_type type, size_t size) {
     const vs_field *field = one_dimensional(task, use);
-    if (!type_fits(field->type, field->size, type, size)) wrong_element(task, use, type, size);
+    if (!vs__type_fits(field->type, field->size, type, size)) wrong_element(task, use, type, size);
     const vs_memory *memory = task->memory ? &task->memory[use] : &field->storage->memory;
     /* Point 0 may be far outside the field, so this is not pointer arithmetic. */
     uintptr_t origin = (uintptr_t)memory->data - (uintptr_t)memory->lo[0] * size;
@@ -63,7 +45,7 @@ void *vs_task_data(vs_task *task, int use, vs_type type, size_t size) {
 
 vs_view vs_task_view(vs_task *task, int use, vs_type type, size_t size) {
     const vs_field *field = field_of(task, use);
-    if (!type_fits(field->type, field->size, type, size)) wrong_element(task, use, type, size);
+    if (!vs__type_fits(field->type, field->size, type, size)) wrong_element(task, use, type, size);
     vs_memory memory = vs__task_memory(task, use);
     return vs__memory_view(&memory, task->points[use], field->root->dims);
 }
@@ -112,7 +94,7 @@ const void *vs_task_input(vs_task *task, int input, vs_type type, size_t size) {
                        "it asked for input %d, but its launch has %" PRIu32 " input futures", input,
                        task->shape->input_count);
     const vs_future *future = task->inputs[input];
-    if (!type_fits(future->type, future->size, type, size))
+    if (!vs__type_fits(future->type, future->size, type, size))
         wrong_type(task, "an input future", future->type, future->size, type, size);
     return future->value;
 }
@@ -121,7 +103,7 @@ void *vs_task_result(vs_task *task, vs_type type, size_t size) {
     const vs_shape *shape = task->shape;
     if (!shape->has_result)
         vs__task_abort(task, VS_ERROR_TASK, "it set a result, but its launch has no vs_returns");
-    if (!type_fits(shape->result_type, shape->result_size, type, size))
+    if (!vs__type_fits(shape->result_type, shape->result_size, type, size))
         wrong_type(task, "the result", shape->result_type, shape->result_size, type, size);
     return task->result;
 }

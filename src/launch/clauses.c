@@ -48,6 +48,10 @@ void vs__refuse_clause(vs_call *call, const vs_launch_info *info, const vs_claus
     const vs_field *field = clause->as.use.field;
     const vs_region *region = clause->as.use.where.region;
     const vs_partition *partition = clause->as.use.where.partition;
+    if (field && !region && !partition && clause->op < 0)
+        VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT,
+                         "use %" PRIu32 " names no region, so it suits only a wavefront loop",
+                         vs__use_number(info, clause));
     if (!field || !region == !partition)
         VS_REFUSE_LAUNCH(call, info, VS_ERROR_ARGUMENT, "use %" PRIu32 " has %s",
                          vs__use_number(info, clause),

@@ -18,7 +18,9 @@ void vs__future_take(vs_call *call, vs_future *future, void *value) {
 vs_status vs_future_wait(vs_future *future, void *value, size_t size) {
     vs_call call;
     VS_ENTER(call, VS_RUNTIME_OF(future), VS_READS, call.status);
-    vs__need(&call, future, "the future");
+    if (!future)
+        vs__refuse(&call, VS_ERROR_ARGUMENT,
+                   "the future is NULL; a launch has one only with vs_returns");
     vs__need(&call, value, "the place for the value");
     if (size != future->size)
         vs__refuse(&call, VS_ERROR_ARGUMENT,

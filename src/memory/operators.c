@@ -1,6 +1,6 @@
 #include "memory/operators.h"
 
-#include "regions/region.h"
+#include "base/types.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -89,19 +89,3 @@ void vs__field_release(vs_field *field) {
     vs__region_release(field->root);
     VS_DELETE(field->forest->heap, field);
 }
-
-static const struct {
-    const char *name;
-    size_t size;
-} types[] = {
-    [VS_BYTES] = {"bytes", 0},   [VS_INT8] = {"int8", 1},     [VS_INT16] = {"int16", 2},
-    [VS_INT32] = {"int32", 4},   [VS_INT64] = {"int64", 8},   [VS_UINT8] = {"uint8", 1},
-    [VS_UINT16] = {"uint16", 2}, [VS_UINT32] = {"uint32", 4}, [VS_UINT64] = {"uint64", 8},
-    [VS_FLOAT] = {"float", 4},   [VS_DOUBLE] = {"double", 8},
-};
-
-size_t vs__type_size(vs_type type) { return (unsigned)type <= VS_DOUBLE ? types[type].size : 0; }
-
-const char *vs__type_name(vs_type type) {
-    return (unsigned)type <= VS_DOUBLE ? types[type].name : "no type";
-}

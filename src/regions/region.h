@@ -2,6 +2,7 @@
 #ifndef VS_REGIONS_REGION_H
 #define VS_REGIONS_REGION_H
 
+#include "base/types.h"
 #include "geometry/set.h"
 
 /* What all the region trees of a runtime share. */
@@ -82,9 +83,5 @@ int vs__region_rank(const vs_region *region);
 static inline const char *vs__root_name(const vs_region *region) {
     return region->root->as_root->name;
 }
-
-size_t vs__type_size(vs_type type);
-const char *vs__type_name(vs_type type);
-static inline bool vs__is_integer(vs_type type) { return type >= VS_INT8 && type <= VS_UINT64; }
 
 #endif

@@ -1,4 +1,5 @@
 #include "kernels.h"
+#include "inspect.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -132,7 +133,7 @@ void expect_points_at(vs_region *region, const int64_t *points, int count, const
                       int line) {
     expect_between_at(vs_region_size(region), count, count, "the region's size", file, line);
     for (int i = 0; i < count; i++) {
-        if (vs_region_contains(region, &points[i])) continue;
+        if (region_has(region, &points[i])) continue;
         print_error("the region lacks point %" PRId64 "\n", points[i]);
         _fail(file, line);
     }

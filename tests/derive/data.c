@@ -1,4 +1,5 @@
 /* Fill, copy, import, export and regroup. */
+#include "common/inspect.h"
 #include "shadow.h"
 
 enum { LARGEST_ELEMENT = 24 };
@@ -43,7 +44,7 @@ static void fill_pieces(fixture *f) {
     shadow_partition where = draw_partition(f, &root, 1 + (int)draw(4));
     char value[LARGEST_ELEMENT];
     draw_bytes(value, field.size);
-    expect_ok(f, vs_fill(field.handle, vs_in_pieces(where.handle), value, field.size));
+    expect_ok(f, vs_fill(field.handle, vs_in_pieces(where.handle), value, VS_BYTES, field.size));
     for (int piece = 0; piece < where.count; piece++)
         for (int i = 0; i < MOST_POINTS; i++)
             if (where.pieces[piece].has[i]) memcpy(element(&field, i), value, field.size);
@@ -88,8 +89,8 @@ static void copy_pieces(fixture *f) {
         if (!as_partitions) VS_COPY(target.handle, to[i], source->handle, from[i]);
     }
     if (as_partitions)
-        VS_COPY(target.handle, vs_partition_regions(root.handle, to, PIECES), source->handle,
-                vs_partition_regions(other_root.handle, from, PIECES));
+        VS_COPY(target.handle, partition_of(root.handle, to, PIECES), source->handle,
+                partition_of(other_root.handle, from, PIECES));
     expect_field_and_destroy(f, &target);
     expect_field_and_destroy(f, &other);
 }

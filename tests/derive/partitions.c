@@ -1,4 +1,5 @@
 /* Every way to make a partition from others, and from data. */
+#include "common/inspect.h"
 #include "shadow.h"
 
 static int draw_count(void) { return 1 + (int)draw(MOST_PIECES); }
@@ -193,7 +194,7 @@ static void far_more_pieces_than_points(fixture *f) {
     vs_partition *partition = vs_partition_by_colour(f->all, f->x, pieces);
     for (int64_t point = 0; point < POINTS; point++)
         if (colours[point] >= 0)
-            assert_true(vs_region_contains(vs_piece(partition, colours[point]), &point));
+            assert_true(region_has(vs_piece(partition, colours[point]), &point));
     assert_int_equal(vs_region_size(vs_piece(partition, 0)), 3);
     assert_int_equal(vs_region_size(vs_piece(partition, 1)), 0);
 }

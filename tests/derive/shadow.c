@@ -1,5 +1,6 @@
 #include "shadow.h"
 
+#include "common/inspect.h"
 #include "regions/partition.h"
 
 void for_seeds(fixture *f, int seeds, test_function run) {
@@ -142,7 +143,7 @@ static void make_regions(shadow_partition *result) {
         regions[i] = region.handle;
         result->pieces[i] = region.points;
     }
-    result->handle = vs_partition_regions(result->parent.handle, regions, result->count);
+    result->handle = partition_of(result->parent.handle, regions, result->count);
 }
 
 shadow_partition draw_partition(fixture *f, const shadow_region *parent, int count) {
@@ -202,7 +203,7 @@ void expect_partition(fixture *f, const shadow_partition *partition) {
         all = combined(EITHER, &all, partition->pieces + i);
         total += count_of(partition->pieces + i);
     }
-    assert_int_equal(vs_partition_disjoint(partition->handle), total == count_of(&all));
-    assert_int_equal(vs_partition_complete(partition->handle),
+    assert_int_equal(is_disjoint(partition->handle), total == count_of(&all));
+    assert_int_equal(is_complete(partition->handle),
                      count_of(&all) == count_of(&partition->parent.points));
 }

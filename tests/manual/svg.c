@@ -1,6 +1,7 @@
 #include "svg.h"
 
 #include "common/assertions.h"
+#include "common/inspect.h"
 
 #include <stdio.h>
 
@@ -25,7 +26,7 @@ static void draw_piece(FILE *svg, const picture_row *row, int piece, int left, i
         int64_t point[] = {box.dims == 2 ? line : column, column};
         fprintf(svg, "<path d='M%d %dh%dv%dH%dz'", column * CELL, line * CELL, CELL - 1, CELL - 1,
                 column * CELL);
-        if (vs_region_contains(points, point)) fprintf(svg, " fill='%s'", COLOURS[piece]);
+        if (region_has(points, point)) fprintf(svg, " fill='%s'", COLOURS[piece]);
         fputs("/>", svg);
         if (row->labels)
             fprintf(svg, "<text x='%d' y='%d' fill='#000'>%c</text>", column * CELL + 4,
@@ -36,9 +37,8 @@ static void draw_piece(FILE *svg, const picture_row *row, int piece, int left, i
 
 static void draw_row(FILE *svg, const picture_row *row, int top) {
     fprintf(svg, "<text x='%d' y='%d'><tspan font-weight='bold'>%s</tspan> (%s, %s)</text>\n",
-            MARGIN, top + 12, row->title,
-            vs_partition_disjoint(row->partition) ? "disjoint" : "aliased",
-            vs_partition_complete(row->partition) ? "complete" : "incomplete");
+            MARGIN, top + 12, row->title, is_disjoint(row->partition) ? "disjoint" : "aliased",
+            is_complete(row->partition) ? "complete" : "incomplete");
     int pieces = (int)vs_partition_pieces(row->partition);
     assert_in_range(pieces, 1, sizeof COLOURS / sizeof *COLOURS);
     for (int piece = 0; piece < pieces; piece++)

@@ -63,7 +63,6 @@ static void bad_regions_are_refused(fixture *f) {
     REFUSED("NULL", vs_region_difference(NULL, f->all));
     REFUSED("NULL", vs_region_size(NULL));
     REFUSED("NULL", vs_region_bounds(NULL));
-    REFUSED("NULL", vs_region_contains(f->all, NULL));
     REFUSED("piece", vs_region_destroy(vs_piece(f->thirds, 0)));
     expect_all_right();
 }
@@ -105,8 +104,6 @@ static void bad_partitions_are_refused(fixture *f) {
     REFUSED("NULL", vs_partition_boxes(f->all, NULL, 1));
     REFUSED("grid", vs_partition_boxes(with.grid, (vs_box[]){vs_box1(0, 1)}, 1));
     TOO_LARGE("pieces", vs_partition_boxes(f->all, (vs_box[]){vs_box1(0, 1)}, many));
-    REFUSED("NULL", vs_partition_regions(f->all, (vs_region *[]){f->all, NULL}, 2));
-    REFUSED("line|grid", vs_partition_regions(f->all, &with.grid, 1));
     REFUSED("NULL", vs_partition_points(f->all, with.words, NULL, 1));
     REFUSED("NULL", vs_partition_points(f->all, NULL, (int64_t[]){0, 1}, 1));
     REFUSED("starts", vs_partition_points(f->all, with.words, (int64_t[]){0, 2, 1}, 2));
@@ -125,8 +122,6 @@ static void bad_partitions_are_refused(fixture *f) {
     REFUSED("3", vs_piece(f->thirds, 3));
     REFUSED("-1", vs_piece(f->thirds, -1));
     REFUSED("NULL", vs_partition_pieces(NULL));
-    REFUSED("NULL", vs_partition_disjoint(NULL));
-    REFUSED("NULL", vs_partition_complete(NULL));
     expect_all_right();
 }
 
@@ -207,8 +202,9 @@ static void uses_that_conflict_are_refused(fixture *f) {
 
 static void bad_data_calls_are_refused(fixture *f) {
     const vs_box past_the_end = vs_box1(10, 13);
-    REFUSED("xs|4|8", VS_FILL(f->x, f->all, (int32_t){1}));
-    REFUSED("NULL", vs_fill(f->x, vs_in_region(f->all), NULL, 8));
+    REFUSED("xs|int64|int32", VS_FILL(f->x, f->all, (int32_t){1}));
+    REFUSED("xs|int64|double", VS_FILL(f->x, f->all, (double){1}));
+    REFUSED("NULL", vs_fill(f->x, vs_in_region(f->all), NULL, VS_INT64, 8));
     REFUSED("xs|grid", VS_FILL(f->x, with.rows, with.word));
     REFUSED("12|6", VS_COPY(f->x, f->all, f->y, vs_piece(f->halves, 0)));
     REFUSED("4|5", VS_COPY(f->x, f->thirds, f->y, f->halos));

@@ -39,7 +39,8 @@ void step_fill(world *world, dice *dice) {
         order_call(world->order, to.field, points);
     }
     expect_status(world, "fill",
-                  vs_fill(to.field->handle, where_handle(to.where), value, to.field->element->size),
+                  vs_fill(to.field->handle, where_handle(to.where), value, to.field->element->type,
+                          to.field->element->size),
                   VS_OK);
 }
 

@@ -1,6 +1,7 @@
 /* Steps that make and place the partitions that need no data. */
 #include <stdio.h>
 
+#include "common/inspect.h"
 #include "steps.h"
 
 int roll_pieces(world *world, dice *dice) {
@@ -59,9 +60,9 @@ static void judge_cover(partition *made) {
 
 /* Asking is itself a choice: the library may work these out only when it is asked. */
 static void check_cover(world *world, const partition *made) {
-    if (vs_partition_disjoint(made->handle) != made->disjoint)
+    if (is_disjoint(made->handle) != made->disjoint)
         mismatch(world, "%s should have disjoint = %d", made->entry.name, made->disjoint);
-    if (made->parent != NULL && vs_partition_complete(made->handle) != made->complete)
+    if (made->parent != NULL && is_complete(made->handle) != made->complete)
         mismatch(world, "%s should have complete = %d", made->entry.name, made->complete);
 }
 
@@ -147,7 +148,7 @@ static void make_of_regions(world *world, dice *dice, region *parent) {
         handles[i] = source->handle;
         copy_flags(&made->pieces[i], &source->points);
     }
-    finish_partition(world, dice, made, vs_partition_regions(parent->handle, handles, made->count));
+    finish_partition(world, dice, made, partition_of(parent->handle, handles, made->count));
 }
 
 /* The library's partition with the points that are flagged in `made`, listed backwards. */

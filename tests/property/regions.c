@@ -1,4 +1,5 @@
 /* Steps that make and destroy roots, regions and fields. */
+#include "common/inspect.h"
 #include "order.h"
 #include "steps.h"
 
@@ -24,7 +25,7 @@ void check_region(world *world, const region *region) {
         int number = (points->points[i / 2] + i % 2) % points->space->volume;
         int64_t point[VS_MAX_DIMS] = {0};
         box_point(points->space->box, number, point);
-        if (vs_region_contains(region->handle, point) != points->has[number])
+        if (region_has(region->handle, point) != points->has[number])
             mismatch(world, "%s is wrong about its root's point number %d", region->entry.name,
                      number);
     }

@@ -81,9 +81,23 @@ static void store_elements(vs_stint *stint) {
     }
 }
 
+/* A letter that grew as it was written would be copied as it grew. */
+static void reserve_letters(vs_forest *forest, const vs_route *route, size_t size,
+                            vs_letters *letters) {
+    VS_EACH (vs_batch, batch, route->batches) {
+        int rank = vs__piece_rank(route->to, batch->key);
+        if (rank != forest->rank)
+            vs__letter_to(forest->heap, letters, rank)->capacity +=
+                2 * sizeof(int64_t) + (size_t)batch->count * size;
+    }
+    VS_EACH (vs_letter, letter, *letters)
+        letter->bytes.items = vs__allocate(forest->heap, letter->bytes.capacity);
+}
+
 static void deliver(vs_call *call, move *job, size_t size, vs_letters *letters) {
     vs_heap *heap = call->forest->heap;
     job->deliveries.count = 0;
+    reserve_letters(call->forest, job->route, size, letters);
     VS_EACH (vs_batch, batch, job->route->batches) {
         const char *elements = job->sorted.items + (size_t)batch->slot * size;
         int rank = vs__piece_rank(job->route->to, batch->key);

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { POINTS_AT_ONCE = 1024 };
+enum { POINTS_AT_ONCE = 256, POINTS_PER_LINE = 8 };
 
 static void need_same_runtime(vs_call *call, const vs_region *region, const char *what) {
     if (region->forest != call->forest)
@@ -85,6 +85,12 @@ vs_set *vs__given_box(vs_call *call, const vs_region *parent, vs_box box) {
     return given_set(call, parent, vs__set_box(&call->forest->geometry, box));
 }
 
+/* The next batch arrives while this one is piled. */
+static void prefetch_batch(const int64_t *points) {
+    for (uintptr_t i = 0; i < POINTS_AT_ONCE; i += POINTS_PER_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)points + i * sizeof *points));
+}
+
 vs_set *vs__given_points(vs_call *call, const vs_region *parent, const int64_t *points,
                          int64_t first, int64_t last) {
     const vs_box frame = *vs__frame(parent);
@@ -101,6 +107,7 @@ vs_set *vs__given_points(vs_call *call, const vs_region *parent, const int64_t *
                        "point %s, number %" PRId64 " in the list, is outside root '%s', %s",
                        vs__point_text(points + bad * frame.dims, frame.dims).text, bad,
                        vs__root_name(parent), vs__box_text(&frame).text);
+        prefetch_batch(points + (first + (int64_t)count) * frame.dims);
         vs__pile_add(&pile, offsets, count);
     }
     vs_ranges runs = vs__pile_runs(&pile);

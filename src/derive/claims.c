@@ -3,6 +3,7 @@
 #include "derive/derive.h"
 #include "exec/task.h"
 #include "geometry/offsets.h"
+#include "geometry/pile.h"
 
 #include <inttypes.h>
 
@@ -178,8 +179,9 @@ void vs__claims_grant(vs_net *net, vs_parcels *parcels, vs_partition *partition,
 
     const vs_region *parent = partition->parent;
     VS_EACH (int64_t, piece, pieces) {
-        vs_set *claimed =
-            vs__set_take_offsets(&forest->geometry, vs__frame(parent), &lists[*piece - first]);
+        vs_ranges *runs = &lists[*piece - first];
+        runs->count = vs__runs_merge(forest->heap, runs->items, runs->count);
+        vs_set *claimed = vs__set_take_offsets(&forest->geometry, vs__frame(parent), runs);
         vs__piece_set(partition, *piece,
                       vs__set_intersect(&forest->geometry, parent->points, claimed), false);
     }

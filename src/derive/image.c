@@ -3,7 +3,6 @@
 
 #include "derive/claims.h"
 #include "derive/derive.h"
-#include "derive/scan.h"
 #include "exec/task.h"
 #include "geometry/pile.h"
 
@@ -37,6 +36,8 @@ static void follow_ranges(vs_stint *stint) {
     int64_t lo = frame->lo[0], hi = frame->hi[0];
     vs_ranges runs = {0};
     vs_range open = {0, 0};
+    /* Room that is not touched costs nothing, and growing would copy. */
+    VS_RESERVE(&stint->heap, runs, (size_t)vs__set_volume(vs__task_points(stint->task, 0)) + 1);
     for (vs_scan *scan = vs__scan(stint, pointers->field); vs__scan_next(scan);) {
         const vs_range *ranges = (const vs_range *)(const void *)scan->values;
         for (size_t i = 0, count = scan->count; i < count; i++) {

@@ -10,16 +10,29 @@ enum { SPARE_BUCKETS_PER_RUN = 32, MOST_SPARE_BUCKETS = 4096 };
 /* A table entry is much smaller than a run and its bucket. */
 enum { TABLE_ENTRIES_PER_BOX = 8 };
 
+/* Returns the AND of the owners that were there. */
+static inline int32_t claim_entries(int32_t *owners, int64_t count, int32_t piece) {
+    int32_t before = owners[0];
+    owners[0] = piece;
+    for (int64_t i = 1; i < count; i++) {
+        before &= owners[i];
+        owners[i] = piece;
+    }
+    return before;
+}
+
 /* False if the piece overlaps an earlier one. */
-static bool enter_owner(vs_lookup *lookup, const vs_box *frame, int64_t piece,
+static bool enter_owner(vs_lookup *lookup, const vs_box *frame, int32_t piece,
                         const vs_set *points) {
-    int32_t all_unowned = -1;
-    for (vs_rows row = vs__rows(points); vs__next_row(&row);) {
-        int32_t *owners = lookup->owners.items + (vs__offset_of(frame, row.start) - lookup->least);
-        for (int64_t i = 0; i < row.length; i++) {
-            all_unowned &= owners[i];
-            owners[i] = (int32_t)piece;
-        }
+    int32_t *owners = lookup->owners.items, all_unowned = -1;
+    if (points && points->dims == 1) {
+        int64_t least = frame->lo[0] + lookup->least;
+        for (const vs_range *run = points->ranges; run != points->ranges + points->count; run++)
+            all_unowned &= claim_entries(owners + (run->lo - least), run->hi - run->lo, piece);
+    } else {
+        for (vs_rows row = vs__rows(points); vs__next_row(&row);)
+            all_unowned &= claim_entries(
+                owners + (vs__offset_of(frame, row.start) - lookup->least), row.length, piece);
     }
     return all_unowned < 0;
 }
@@ -44,7 +57,7 @@ static bool build_table(vs_heap *heap, vs_lookup *lookup, const vs_box *frame,
     lookup->owners.count = entries;
     lookup->least = span.lo;
     for (size_t i = 0; i < sets->count; i++)
-        if (!enter_owner(lookup, frame, pieces->items[i], sets->items[i])) return false;
+        if (!enter_owner(lookup, frame, (int32_t)pieces->items[i], sets->items[i])) return false;
     return true;
 }
 

@@ -64,9 +64,10 @@ static void check_operands(vs_call *call, const vs_region *a, const vs_region *b
 
 vs_region *vs__region_unite(vs_region *a, vs_region *b) {
     vs_geometry *geometry = &a->forest->geometry;
+    vs_set *both = vs__set_unite(geometry, a->points, b->points);
     vs_region *parent = a;
-    while (!vs__set_covers(geometry, parent->points, b->points)) parent = parent->parent;
-    return vs__subregion_create(parent, vs__set_unite(geometry, a->points, b->points));
+    while (!vs__set_covers(geometry, parent->points, both)) parent = parent->parent;
+    return vs__subregion_create(parent, both);
 }
 
 vs_region *vs_region_union(vs_region *a, vs_region *b) {

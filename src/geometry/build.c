@@ -52,6 +52,7 @@ static vs_set *from_thin_boxes(vs_geometry *geometry, int dims, const vs_range *
     VS_RESERVE(geometry->heap, runs, rows);
     for (size_t i = 0; i < count; i++)
         add_rows(geometry->heap, &frame, ranges + i * (size_t)dims, &runs);
+    runs.count = vs__runs_merge(geometry->heap, runs.items, runs.count);
     return vs__set_take_offsets(geometry, &frame, &runs);
 }
 

@@ -103,6 +103,7 @@ typedef struct search {
 /* Narrows the set's boxes from *first up to *last to those that may meet `bounds`. */
 static bool narrow(const vs_set *set, const vs_range *bounds, size_t *first, size_t *last) {
     size_t dims = (size_t)set->dims;
+    if (*last - *first == 1) return vs__ranges_meet(set->ranges + *first * dims, bounds, set->dims);
     *first = vs__set_seek(set, *first, *last, 0, bounds->lo);
     size_t end = vs__set_seek(set, *first, *last, 0, bounds->hi);
     if (end < *last && set->ranges[end * dims].lo < bounds->hi)

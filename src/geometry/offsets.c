@@ -1,7 +1,6 @@
 #include "geometry/offsets.h"
 
 #include "geometry/bands.h"
-#include "geometry/pile.h"
 
 size_t vs__offsets_of(const vs_box *frame, const int64_t *points, size_t count,
                       int64_t *restrict offsets) {
@@ -82,7 +81,6 @@ static void stack_runs(vs_heap *heap, stack *rows, const vs_box *frame, const vs
 }
 
 vs_set *vs__set_take_offsets(vs_geometry *geometry, const vs_box *frame, vs_ranges *runs) {
-    runs->count = vs__runs_merge(geometry->heap, runs->items, runs->count);
     if (frame->dims == 1 || runs->count == 0) {
         for (size_t i = 0; frame->lo[0] != 0 && i < runs->count; i++)
             runs->items[i] =

@@ -21,7 +21,7 @@ size_t vs__offsets_of(const vs_box *frame, const int64_t *points, size_t count, 
 
 void vs__point_of(const vs_box *frame, int64_t offset, int64_t *point);
 
-/* From runs of offsets, in any order, which it discards. */
+/* From ascending, maximal runs of offsets, which it discards. */
 vs_set *vs__set_take_offsets(vs_geometry *geometry, const vs_box *frame, vs_ranges *runs);
 
 #endif

@@ -83,7 +83,9 @@ static bool consecutive(const int64_t *offsets, size_t count) {
 void vs__pile_add(vs_pile *pile, const int64_t *offsets, size_t count) {
     vs_range all = {0, pile->limit};
     if (consecutive(offsets, count)) {
-        VS_PUSH(pile->heap, pile->runs, (vs_range){offsets[0], offsets[count - 1] + 1});
+        if (pile->runs.count == 0 || VS_LAST(pile->runs).hi != offsets[0])
+            VS_PUSH(pile->heap, pile->runs, (vs_range){offsets[0], offsets[0]});
+        VS_LAST(pile->runs).hi += (int64_t)count;
     } else if (vs__bitmap_pays(vs__bitmap_words(all), pile->expected)) {
         if (!pile->marks.words) pile->marks = vs__bitmap_create(pile->heap, all);
         vs__bitmap_mark_points(pile->marks, offsets, count);

@@ -131,6 +131,7 @@ static inline bool vs__sets_meet(vs_geometry *geometry, vs_set *a, vs_set *b) {
 static inline bool vs__set_covers(vs_geometry *geometry, vs_set *outer, vs_set *inner) {
     if (!inner || outer == inner) return true;
     if (!outer || !vs__ranges_cover(outer->bounds, inner->bounds, inner->dims)) return false;
+    if (outer->volume <= inner->volume) return false;
     return outer->count == 1 || vs__set_intersect(geometry, outer, inner) == inner;
 }
 

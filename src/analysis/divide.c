@@ -14,17 +14,28 @@ static bool halve(vs_rays *self, vs_eqset *set, const vs_set *part) {
     return true;
 }
 
-/* Gives each layer to the parts, by piece number, that it meets. */
+/* The sets that one was cut into, by piece number and by the id of their points. */
+typedef struct dealt_parts {
+    vs_map by_piece, by_points;
+} dealt_parts;
+
+/* Gives each layer to the parts that it meets. One that is itself a part meets no other. */
 static void deal_layers(vs_rays *self, const vs_eqset *set, vs_partition *partition,
-                        const vs_map *parts) {
+                        const dealt_parts *parts) {
     vs_scene scene = vs__scene(&self->sets.analysis);
     vs_integers pieces = {0};
     for (uint32_t i = 0; i < set->history.count; i++) {
         const vs_layer *layer = set->history.layers + i;
         if (layer->count == 0) continue;
-        vs__partition_search(partition, layer->points ? layer->points : set->points, &pieces);
+        vs_set *points = layer->points ? layer->points : set->points;
+        vs_eqset *part = vs__map_get(&parts->by_points, points->id);
+        if (part) {
+            vs__history_inherit(&scene, &part->history, part->points, layer);
+            continue;
+        }
+        vs__partition_search(partition, points, &pieces);
         VS_EACH (int64_t, piece, pieces) {
-            vs_eqset *part = vs__map_get(parts, (uint64_t)*piece);
+            part = vs__map_get(&parts->by_piece, (uint64_t)*piece);
             if (part) vs__history_inherit(&scene, &part->history, part->points, layer);
         }
     }
@@ -42,7 +53,7 @@ static bool deal(vs_rays *self, vs_eqset *set, const vs_region *region) {
         .history = {.write = set->history.write, .written = set->history.written}};
     vs_integers pieces = {0};
     vs_sets dealt = {0};
-    vs_map parts = {0};
+    dealt_parts parts = {0};
     int64_t volume = 0;
     vs__partition_search(partition, set->points, &pieces);
     VS_EACH (int64_t, number, pieces) {
@@ -51,7 +62,8 @@ static bool deal(vs_rays *self, vs_eqset *set, const vs_region *region) {
         if (!points) continue;
         vs_eqset *part = vs__eqset_create(&self->sets, points, &unlayered);
         vs__cells_file(&self->index, part, piece, true);
-        vs__map_put(geometry->heap, &parts, (uint64_t)*number, part);
+        vs__map_put(geometry->heap, &parts.by_piece, (uint64_t)*number, part);
+        vs__map_put(geometry->heap, &parts.by_points, points->id, part);
         VS_PUSH(geometry->heap, dealt, points);
         volume += points->volume;
     }
@@ -63,7 +75,8 @@ static bool deal(vs_rays *self, vs_eqset *set, const vs_region *region) {
                                            vs__set_unite_all(geometry, dealt.items, dealt.count)));
     VS_DISCARD(geometry->heap, pieces);
     VS_DISCARD(geometry->heap, dealt);
-    vs__map_discard(geometry->heap, &parts);
+    vs__map_discard(geometry->heap, &parts.by_piece);
+    vs__map_discard(geometry->heap, &parts.by_points);
     return true;
 }
 

@@ -70,7 +70,8 @@ static void list_datasets(vs_checkpoint *job) {
         size_t first_chunk = vs__dataset_chunk(&catalogue->datasets[i], 0, 1, 0).size;
         largest_chunk = VS_MOST(largest_chunk, first_chunk);
     }
-    job->buffer = reserve(job, largest_chunk, 1);
+    job->buffer = malloc(largest_chunk + 1);
+    if (!job->buffer) vs__out_of_memory(&job->failure);
     vs__checkpoint_agree(job);
 }
 

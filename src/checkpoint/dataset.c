@@ -2,8 +2,6 @@
 
 #include "regions/formula.h"
 
-#include <xxhash.h>
-
 /* A chunk takes up to `step` slices across `axis`, all of each later axis, and one place on each
  * earlier axis. A line is all the chunks that share those places. */
 typedef struct chunking {
@@ -65,4 +63,9 @@ vs_chunk vs__dataset_chunk(const vs_dataset *dataset, int rank, int ranks, int64
 
 uint64_t vs__chunk_checksum(vs_chunk chunk, const void *bytes) {
     return chunk.size > 0 ? XXH3_64bits_withSeed(bytes, chunk.size, (uint64_t)chunk.index) : 0;
+}
+
+void vs__chunk_hash_begin(vs_chunk chunk, XXH3_state_t *hash) {
+    XXH3_INITSTATE(hash);
+    XXH3_64bits_reset_withSeed(hash, (uint64_t)chunk.index);
 }

@@ -3,6 +3,7 @@
 #define VS_CHECKPOINT_DATASET_H
 
 #include <viewshed.h>
+#include <xxhash.h>
 
 /* Checksums depend on it, so it is part of the file format. */
 enum { VS_CHUNK_BYTES = 1 << 20 };
@@ -31,5 +32,8 @@ vs_chunk vs__dataset_chunk(const vs_dataset *dataset, int rank, int ranks, int64
 
 /* A dataset's checksum is the sum of these, so it does not matter who adds which. */
 uint64_t vs__chunk_checksum(vs_chunk chunk, const void *bytes);
+
+/* For a chunk that comes a block at a time: XXH3's updates and digest then give its checksum. */
+void vs__chunk_hash_begin(vs_chunk chunk, XXH3_state_t *hash);
 
 #endif

@@ -65,8 +65,20 @@ static void copy_at(trial *t, vs_partition *where) {
 }
 
 static void copy(trial *t) { copy_at(t, places(t)); }
-static void copy_tiles(trial *t) {
-    copy_at(t, vs_partition_tiles(t->root, (int64_t[]){PIECES / 2, 2}));
+
+static void copy_interior(trial *t) {
+    vs_region *interior = vs_region_box(t->root, vs_box2(0, t->points / ROW, 1, ROW - 1));
+    copy_at(t, vs_partition_tiles(interior, (int64_t[]){PIECES, 1}));
+}
+
+static void plain_copy_interior(trial *t) {
+    double *source = reals(t), *target = array_of(t, t->points, sizeof *target);
+    for (int round = 0; round <= WARM_ROUNDS; round++) {
+        start(t);
+        for (int64_t first = 1; first < t->points; first += ROW)
+            memcpy(target + first, source + first, (ROW - 2) * sizeof *target);
+    }
+    finish_plain(t, target, 1);
 }
 
 static void plain_copy(trial *t) {
@@ -199,8 +211,8 @@ static void access_and_evict(trial *t) {
 const call data_calls[] = {
     {"fill", EITHER | CENTRAL, fill, plain_fill},
     {"copy", EITHER | CENTRAL, copy, plain_copy},
-    {"copy-2d", REGULAR | GRID, copy_tiles, plain_copy},
-    {"first-use", EITHER | CENTRAL, first_use, NULL},
+    {"copy-2d", REGULAR | GRID, copy_interior, plain_copy_interior},
+    {"first-use", EITHER | SLOW | CENTRAL, first_use, NULL},
     {"import", EITHER | CENTRAL, import, plain_import},
     {"export", EITHER, export, plain_export},
     {"regroup", EITHER | CENTRAL, regroup, plain_regroup},

@@ -19,7 +19,8 @@ typedef struct choice {
 /* Returns the answer. */
 static double measure_size(const choice *chosen, const size *next) {
     double answer = 0;
-    for (int sample = 0; sample < next->samples; sample++) {
+    bool once = next == &sizes[LARGE] && chosen->scattered && chosen->call->traits & SLOW;
+    for (int sample = 0; sample < (once ? 1 : next->samples); sample++) {
         trial t = {.points = next->points,
                    .items = next->points / POINTS_PER_ITEM,
                    .scattered = chosen->scattered,

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const size sizes[SIZES] = {{"10k", 10000, 9}, {"1m", 1000000, 5}, {"10m", 10000000, 2}};
+const size sizes[SIZES] = {{"10k", 10000, 9}, {"1m", 1000000, 5}, {"10m", 10000000, 3}};
 
 label row_name(const char *name, const size *of, const char *suffix) {
     label result;

@@ -151,7 +151,7 @@ const call task_calls[] = {
     {"future-reduce", REGULAR | CENTRAL, reduce_over_pieces, NULL},
     {"launch", EITHER, launch_each, NULL},
     {"launch-index", REGULAR, launch_all, NULL},
-    {"reduce", EITHER, reduce_into_pieces, NULL},
+    {"reduce", EITHER | SLOW, reduce_into_pieces, NULL},
     {"spawn", EITHER, spawn, NULL},
     {"field-create", REGULAR, create_fields, NULL},
     {0},

@@ -77,7 +77,7 @@ void *fresh(int64_t count, size_t size) {
 }
 
 static int64_t drawn(uint64_t salt, int64_t point, int64_t bound) {
-    random_stream stream = random_for(salt, point);
+    random_stream stream = {((salt << 40) + (uint64_t)point) * UINT64_C(0x9e3779b97f4a7c15)};
     return random_below(&stream, bound);
 }
 

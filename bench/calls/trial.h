@@ -30,7 +30,8 @@ enum {
     EITHER = REGULAR | SCATTERED,
     GRID = 4,        /* the root is 2-D, in rows of ROW points */
     CENTRAL = 8,     /* even --quick runs it on two ranks */
-    NO_RUNTIME = 16, /* so ranks mean nothing to it */
+    SLOW = 16, /* scattered, it takes seconds at the largest size, and so gets one sample there */
+    NO_RUNTIME = 32, /* so ranks mean nothing to it */
 };
 
 typedef struct call {

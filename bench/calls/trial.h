@@ -28,9 +28,9 @@ enum {
     REGULAR = 1,
     SCATTERED = 2,
     EITHER = REGULAR | SCATTERED,
-    GRID = 4,        /* the root is 2-D, in rows of ROW points */
-    CENTRAL = 8,     /* even --quick runs it on two ranks */
-    SLOW = 16, /* scattered, it takes seconds at the largest size, and so gets one sample there */
+    GRID = 4,    /* the root is 2-D, in rows of ROW points */
+    CENTRAL = 8, /* even --quick runs it on two ranks */
+    SLOW = 16,   /* scattered, it takes seconds at the largest size, and so gets one sample there */
     NO_RUNTIME = 32, /* so ranks mean nothing to it */
 };
 

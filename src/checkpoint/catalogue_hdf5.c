@@ -1,6 +1,6 @@
 #include "checkpoint/catalogue.h"
 
-#include "derive/arguments.h"
+#include "regions/region.h"
 
 #include <hdf5.h>
 #include <inttypes.h>

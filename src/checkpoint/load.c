@@ -88,7 +88,8 @@ static void check_part(vs_stint *stint) {
     const vs_dataset *dataset = &self->job->catalogue.datasets[self->index];
     char *block = vs__allocate(&stint->heap, BLOCK_BYTES);
     for (int64_t round = 0; round < vs__dataset_rounds(dataset, self->parts); round++) {
-        vs_chunk chunk = vs__dataset_chunk(dataset, (int)vs_task_piece(stint->task), self->parts, round);
+        vs_chunk chunk =
+            vs__dataset_chunk(dataset, (int)vs_task_piece(stint->task), self->parts, round);
         if (chunk.size == 0) return;
         XXH3_state_t hash;
         vs__chunk_hash_begin(chunk, &hash);

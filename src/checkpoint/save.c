@@ -1,5 +1,4 @@
-/* A save fills a second file and renames it over the first once every rank's part is on the disk.
- */
+/* A save fills a second file, and renames it over the first once all of it is on the disk. */
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/seal.h"
 

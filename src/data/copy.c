@@ -46,7 +46,7 @@ __attribute__((always_inline)) static inline void copy_each(const vs_memory *tar
                                                             const vs_set *from, size_t size) {
     char *out = vs__memory_at(target, &to->bounds->lo, 1);
     const char *in = vs__memory_at(source, &from->bounds->lo, 1);
-    const uint32_t *out_offsets = vs__set_offsets(to), *in_offsets = vs__set_offsets(from);
+    const uint32_t *out_offsets = vs__set_flat_list(to), *in_offsets = vs__set_flat_list(from);
     for (int64_t i = 0, count = to->volume; i < count; i++)
         memcpy(out + out_offsets[i] * size, in + in_offsets[i] * size, size);
 }
@@ -57,7 +57,7 @@ static int copy(vs_task *task) {
     vs_memory target = vs__task_memory(task, TARGET), source = vs__task_memory(task, SOURCE);
     char *dense_target = vs__contiguous(&target, to), *dense_source = vs__contiguous(&source, from);
     size_t bytes = (size_t)to->volume * target.size;
-    bool flat = vs__set_offsets(to) && vs__set_offsets(from);
+    bool flat = vs__set_flat_list(to) && vs__set_flat_list(from);
     if (dense_target && dense_source) {
         memmove(dense_target, dense_source, bytes);
     } else if (target.data == source.data && vs__ranges_meet(to->bounds, from->bounds, to->dims)) {

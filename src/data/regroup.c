@@ -1,6 +1,5 @@
 /* Moving fields along a regrouping's route. */
-#include "data/regroup.h"
-
+#include "data/route.h"
 #include "data/where.h"
 #include "derive/derive.h"
 #include "derive/scan.h"
@@ -18,7 +17,7 @@ typedef struct delivery {
 
 typedef struct move {
     const vs_route *route;
-    const vs_set *region;           /* with its volumes counted, so that tasks can look them up */
+    const vs_set *region;           /* with its points counted */
     vs_bytes sorted;                /* an element for each slot */
     VS_VECTOR(delivery) deliveries; /* by ascending position */
 } move;
@@ -64,9 +63,7 @@ static void store_elements(vs_stint *stint) {
     const vs_set *points = vs__task_points(stint->task, 0);
     if (!points) return;
     const vs_memory memory = vs__task_memory(stint->task, 0);
-    size_t first = vs__set_seek(job->region, 0, job->region->count, 0, points->bounds->lo);
-    int64_t position =
-        job->region->before[first] + points->bounds->lo - job->region->ranges[first].lo;
+    int64_t position = vs__counted_position(job->region, &points->bounds->lo);
     const delivery *next = delivery_at(job, position);
     for (const vs_range *run = points->ranges; run != points->ranges + points->count; run++) {
         for (int64_t point = run->lo; point < run->hi;) {
@@ -140,12 +137,9 @@ static void store_keys(vs_stint *stint) {
 
 /* Lists the region's points at some consecutive positions. */
 static void list_points(const vs_set *region, int64_t position, int64_t count, int64_t *points) {
-    size_t run = 0;
-    for (size_t last = region->count; last - run > 1;) {
-        size_t middle = run + (last - run) / 2;
-        *(region->before[middle] <= position ? &run : &last) = middle;
-    }
-    int64_t point = region->ranges[run].lo + position - region->before[run];
+    int64_t point;
+    vs__counted_point(region, position, &point);
+    size_t run = vs__set_seek(region, 0, region->count, 0, point);
     for (int64_t i = 0; i < count; i++) {
         if (point == region->ranges[run].hi) point = region->ranges[++run].lo;
         points[i] = point++;
@@ -245,7 +239,7 @@ static void follow_route(vs_call *call, const vs_route *route, const vs_field *k
     vs_forest *forest = call->forest;
     vs_set *region = route->to->parent->points;
     if (!region) return;
-    vs__set_position(&forest->geometry, region, &region->bounds->lo);
+    vs__set_count_points(&forest->geometry, region);
     move job = {.route = route, .region = region};
     size_t largest = moved_to ? moved_to->size : 0;
     for (int i = 0; i < field_count; i++) largest = VS_MOST(largest, fields[i]->size);

@@ -1,5 +1,5 @@
-/* Finding where a regrouping sends each point. */
-#include "data/regroup.h"
+#include "data/route.h"
+
 #include "derive/derive.h"
 #include "derive/scan.h"
 #include "exec/task.h"

@@ -1,4 +1,4 @@
-/* What fill and copy share. */
+/* What the calls that change a field's values share. */
 #ifndef VS_DATA_WHERE_H
 #define VS_DATA_WHERE_H
 

@@ -56,15 +56,6 @@ void vs__need_field_of(vs_call *call, const vs_field *field, const vs_region *re
     vs__need_same_root(call, field->root, named, region, what);
 }
 
-vs_box_text vs__box_text(const vs_box *box) {
-    vs_box_text result = {""};
-    for (int axis = 0, length = 0; axis < box->dims; axis++)
-        length += snprintf(result.text + length, sizeof result.text - (size_t)length,
-                           "%s[%" PRId64 ", %" PRId64 ")", axis ? " x " : "", box->lo[axis],
-                           box->hi[axis]);
-    return result;
-}
-
 /* The listed points that are the parent's. */
 static vs_set *given_set(vs_call *call, const vs_region *parent, vs_set *points) {
     vs_set *inside = vs__set_intersect(&call->forest->geometry, parent->points, points);

@@ -22,12 +22,6 @@ vs_set *vs__given_box(vs_call *call, const vs_region *parent, vs_box box);
 vs_set *vs__given_points(vs_call *call, const vs_region *parent, const int64_t *points,
                          int64_t first, int64_t last);
 
-/* For messages: "[0, 4) x [2, 8)". */
-typedef struct vs_box_text {
-    char text[160];
-} vs_box_text;
-vs_box_text vs__box_text(const vs_box *box);
-
 static inline const vs_box *vs__frame(const vs_region *region) {
     return &region->root->as_root->bounds;
 }

@@ -1,7 +1,6 @@
 /* The partition by a field of colours. */
 #include "derive/claims.h"
 #include "derive/derive.h"
-#include "derive/scan.h"
 
 typedef struct colouring {
     const vs_field *field;

@@ -92,7 +92,6 @@ static void launch_and_wait(vs_call *call, job *self, const vs_clause *uses, int
     clauses[use_count] = VS_ARGS(self);
     clauses[use_count + 1] = vs_returns(VS_INT32, VS_MAX);
     vs_launch_info launch = {sizeof launch, run_stint, call->name, NULL, 0, use_count + 2, clauses};
-    self->extras.trusted = true;
     vs_future *future = vs__launch(call, &launch, &self->extras);
     vs__free(heap, clauses, bytes);
     int32_t failed;
@@ -112,14 +111,14 @@ static void list_parcels(vs_heap *heap, vs_parcel *first, vs_parcels *parcels) {
     VS_DISCARD(heap, all);
 }
 
-static void run(vs_call *call, job plan, const vs_clause *uses, int use_count,
-                vs_parcels *parcels) {
+static void run(vs_call *call, vs_work work, const void *context, vs_launch_extras extras,
+                const vs_clause *uses, int use_count, vs_parcels *parcels) {
     vs_heap *heap = call->forest->heap;
     job *self = VS_NEW(heap, job);
-    *self = (job){.work = plan.work,
-                  .context = plan.context,
-                  .extras = plan.extras,
-                  .name = call->name,
+    *self = (job){work,
+                  context,
+                  call->name,
+                  extras,
                   .lock = PTHREAD_MUTEX_INITIALIZER,
                   .idle = PTHREAD_COND_INITIALIZER};
     vs_guard guard;
@@ -134,13 +133,13 @@ static void run(vs_call *call, job plan, const vs_clause *uses, int use_count,
 
 void vs__job_run(vs_call *call, vs_work work, const void *context, const vs_clause *uses,
                  int use_count, vs_parcels *parcels) {
-    run(call, (job){.work = work, .context = context}, uses, use_count, parcels);
+    run(call, work, context, (vs_launch_extras){.trusted = true}, uses, use_count, parcels);
 }
 
 void vs__job_run_regardless(vs_call *call, vs_work work, const void *context, vs_clause use,
                             vs_purpose purpose) {
-    vs_launch_extras extras = {.regardless = true, .purpose = purpose};
-    run(call, (job){.work = work, .context = context, .extras = extras}, &use, 1, NULL);
+    vs_launch_extras extras = {.trusted = true, .regardless = true, .purpose = purpose};
+    run(call, work, context, extras, &use, 1, NULL);
 }
 
 void vs__parcels_discard(vs_heap *heap, vs_parcels *parcels) {

@@ -31,8 +31,8 @@ static bool enter_owner(vs_lookup *lookup, const vs_box *frame, int32_t piece,
             all_unowned &= claim_entries(owners + (run->lo - least), run->hi - run->lo, piece);
     } else {
         for (vs_rows row = vs__rows(points); vs__next_row(&row);)
-            all_unowned &= claim_entries(
-                owners + (vs__offset_of(frame, row.start) - lookup->least), row.length, piece);
+            all_unowned &= claim_entries(owners + (vs__offset_of(frame, row.start) - lookup->least),
+                                         row.length, piece);
     }
     return all_unowned < 0;
 }

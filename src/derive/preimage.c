@@ -3,7 +3,6 @@
 #include "derive/derive.h"
 #include "derive/image.h"
 #include "derive/lookup.h"
-#include "derive/scan.h"
 
 enum { FEW_ROWS = 256 };
 

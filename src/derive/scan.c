@@ -44,8 +44,7 @@ const int64_t *vs__widen(vs_type type, const void *elements, size_t count, int64
     case VS_UINT8: WIDEN(uint8_t); break;
     case VS_UINT16: WIDEN(uint16_t); break;
     case VS_UINT32: WIDEN(uint32_t); break;
-    case VS_UINT64: /* What does not fit is too large for any purpose, and must not turn negative.
-                     */
+    case VS_UINT64: /* What does not fit is too large for any use, and must not turn negative. */
         WIDEN(uint64_t);
         for (size_t i = 0; i < count; i++) wide[i] = wide[i] < 0 ? INT64_MAX : wide[i];
         break;

@@ -27,8 +27,7 @@ typedef struct vs_scan {
 vs_scan *vs__scan(vs_stint *stint, const vs_field *field);
 bool vs__scan_next(vs_scan *scan);
 
-/* How many of `count` values lie in a range, from the first, which does, up to one that does not.
- */
+/* How many of `count` values in a row lie in a range, from the first, which does. */
 static inline int64_t vs__count_within(const int64_t *values, int64_t count, vs_range range) {
     enum { BLOCK = 32 };
     uint64_t lo = (uint64_t)range.lo, last = (uint64_t)range.hi - lo - 1;

@@ -21,8 +21,7 @@ void vs__index_add(vs_heap *heap, vs_index *index, const vs_set *set, int64_t nu
     VS_RESERVE(heap, index->items, count * words);
     for (size_t i = 0; i < count; i++) {
         int64_t *item = index->items.items + index->items.count;
-        memcpy(item, bounds_only ? set->bounds : set->ranges + i * (size_t)set->dims,
-               (words - 1) * sizeof *item);
+        memcpy(item, bounds_only ? set->bounds : vs__box_at(set, i), (words - 1) * sizeof *item);
         item[words - 1] = (int64_t)index->sets.count;
         index->items.count += words;
     }
@@ -102,16 +101,15 @@ typedef struct search {
 
 /* Narrows the set's boxes from *first up to *last to those that may meet `bounds`. */
 static bool narrow(const vs_set *set, const vs_range *bounds, size_t *first, size_t *last) {
-    size_t dims = (size_t)set->dims;
-    if (*last - *first == 1) return vs__ranges_meet(set->ranges + *first * dims, bounds, set->dims);
+    if (*last - *first == 1) return vs__ranges_meet(vs__box_at(set, *first), bounds, set->dims);
     *first = vs__set_seek(set, *first, *last, 0, bounds->lo);
     size_t end = vs__set_seek(set, *first, *last, 0, bounds->hi);
-    if (end < *last && set->ranges[end * dims].lo < bounds->hi)
-        end = vs__set_seek(set, end, *last, 0, set->ranges[end * dims].hi);
+    if (end < *last && vs__box_at(set, end)->lo < bounds->hi)
+        end = vs__set_seek(set, end, *last, 0, vs__box_at(set, end)->hi);
     *last = end;
     if (end - *first > FEW_BOXES) return vs__ranges_meet(set->bounds, bounds, set->dims);
     for (size_t i = *first; i < end; i++)
-        if (vs__ranges_meet(set->ranges + i * dims, bounds, set->dims)) return true;
+        if (vs__ranges_meet(vs__box_at(set, i), bounds, set->dims)) return true;
     return false;
 }
 

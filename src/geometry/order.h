@@ -29,6 +29,11 @@ static inline bool vs__next_row(vs_rows *row) {
 /* How many of the set's points come before `point`, which need not be one of them. */
 int64_t vs__set_position(vs_geometry *geometry, vs_set *set, const int64_t *point);
 
+/* Once a set's points are counted, any thread may ask for the same, and for its inverse. */
+void vs__set_count_points(vs_geometry *geometry, vs_set *set);
+int64_t vs__counted_position(const vs_set *set, const int64_t *point);
+void vs__counted_point(const vs_set *set, int64_t position, int64_t *point);
+
 /* The points at positions from `first` up to `last`. */
 vs_set *vs__set_slice(vs_geometry *geometry, vs_set *set, int64_t first, int64_t last);
 
@@ -39,7 +44,7 @@ vs_set *vs__set_positions(vs_geometry *geometry, vs_set *part, vs_set *whole);
 void vs__set_flatten(vs_geometry *geometry, vs_set *set);
 
 /* That list, or NULL. Acquire, because a set may be flattened while other threads read it. */
-static inline const uint32_t *vs__set_offsets(const vs_set *set) {
+static inline const uint32_t *vs__set_flat_list(const vs_set *set) {
     return atomic_load_explicit(&((vs_set *)set)->offsets, memory_order_acquire);
 }
 

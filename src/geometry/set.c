@@ -1,9 +1,6 @@
 /* Single sets: making them from boxes and bytes, and looking inside them. */
 #include "geometry/set.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 vs_box vs_box1(int64_t lo, int64_t hi) { return (vs_box){1, {lo}, {hi}}; }
 
 vs_box vs_box2(int64_t lo0, int64_t hi0, int64_t lo1, int64_t hi1) {
@@ -84,23 +81,9 @@ bool vs__set_contains(const vs_set *set, const int64_t *point) {
     return true;
 }
 
-vs_point_text vs__point_text(const int64_t *point, int dims) {
-    vs_point_text result;
-    int length =
-        snprintf(result.text, sizeof result.text, "%s%" PRId64, dims > 1 ? "(" : "", *point);
-    for (int axis = 1; axis < dims; axis++)
-        length += snprintf(result.text + length, sizeof result.text - (size_t)length,
-                           ", %" PRId64 "%s", point[axis], axis == dims - 1 ? ")" : "");
-    return result;
-}
-
-vs_point_text vs__first_point_text(const vs_set *set) {
-    return vs__point_text(vs__box_of(set->ranges, set->dims).lo, set->dims);
-}
-
 bool vs__set_valid(const vs_set *set) {
     for (size_t i = 0; set && i < set->count; i++) {
-        const vs_range *box = set->ranges + i * (size_t)set->dims;
+        const vs_range *box = vs__box_at(set, i);
         for (int axis = 0; axis < set->dims; axis++)
             if (box[axis].hi <= box[axis].lo) return false;
         if (i == 0) continue;

@@ -26,7 +26,7 @@ typedef struct vs_set {
     int64_t volume;
     vs_range bounds[VS_MAX_DIMS];
     _Atomic(uint32_t *) offsets; /* see vs__set_flatten */
-    int64_t *before;             /* the volume of the boxes before each, made when first needed */
+    int64_t *before;             /* the volume before each box; see vs__set_count_points */
     uint64_t id, hash;
     size_t references;
     struct vs_set *same_hash;
@@ -139,6 +139,10 @@ static inline bool vs__set_covers(vs_geometry *geometry, vs_set *outer, vs_set *
 
 static inline int64_t vs__set_volume(const vs_set *set) { return set ? set->volume : 0; }
 
+static inline const vs_range *vs__box_at(const vs_set *set, size_t box) {
+    return set->ranges + box * (size_t)set->dims;
+}
+
 vs_box vs__box_of(const vs_range *ranges, int dims);
 vs_box vs__set_bounds(const vs_set *set, int dims);
 bool vs__set_contains(const vs_set *set, const int64_t *point);
@@ -153,6 +157,12 @@ typedef struct vs_point_text {
 } vs_point_text;
 vs_point_text vs__point_text(const int64_t *point, int dims);
 vs_point_text vs__first_point_text(const vs_set *set);
+
+/* For messages: "[0, 4) x [2, 8)". */
+typedef struct vs_box_text {
+    char text[160];
+} vs_box_text;
+vs_box_text vs__box_text(const vs_box *box);
 
 /* Whether the invariant holds. */
 bool vs__set_valid(const vs_set *set);

@@ -27,7 +27,7 @@ static void measure(vs_set *set) {
         return;
     }
     for (size_t i = 0; i < set->count; i++) {
-        const vs_range *box = set->ranges + i * (size_t)set->dims;
+        const vs_range *box = vs__box_at(set, i);
         int64_t volume = 1;
         for (int axis = 0; axis < set->dims; axis++) volume *= box[axis].hi - box[axis].lo;
         set->volume += volume;
@@ -99,7 +99,7 @@ vs_set *vs__set_take_bands(vs_geometry *geometry, int dims, vs_ranges *boxes) {
 
 static void free_set(vs_heap *heap, vs_set *set) {
     bool has_vector = set->ranges != (const void *)(set + 1);
-    vs__free(heap, (void *)vs__set_offsets(set), (size_t)set->volume * sizeof(uint32_t));
+    vs__free(heap, (void *)vs__set_flat_list(set), (size_t)set->volume * sizeof(uint32_t));
     vs__free(heap, set->before, (set->count + 1) * sizeof *set->before);
     if (has_vector) VS_DISCARD(heap, *vector_of(set));
     vs__free(heap, set,

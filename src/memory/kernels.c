@@ -86,7 +86,7 @@ INLINED void move_scattered(motion how, char *first, const uint32_t *offsets, si
 INLINED void move(motion how, const vs_memory *memory, const vs_set *set, char *packed) {
     if (!set) return;
     size_t size = memory->size;
-    const uint32_t *offsets = vs__set_offsets(set);
+    const uint32_t *offsets = vs__set_flat_list(set);
     if (offsets) {
         move_scattered(how, vs__memory_at(memory, &set->bounds->lo, 1), offsets,
                        (size_t)set->volume, packed, size);
@@ -131,7 +131,7 @@ static void fold_scattered(char *first, const uint32_t *offsets, size_t count, c
 void vs__fold(vs_memory memory, const vs_set *set, const void *packed, vs_fold_function fold) {
     if (!set) return;
     const char *next = packed;
-    const uint32_t *offsets = vs__set_offsets(set);
+    const uint32_t *offsets = vs__set_flat_list(set);
     if (offsets && memory.size <= BATCH_ALIGNMENT) {
         fold_scattered(vs__memory_at(&memory, &set->bounds->lo, 1), offsets, (size_t)set->volume,
                        next, memory.size, fold);

@@ -2,8 +2,8 @@
  *
  * The region is cut into stretches. Each is sorted by itself, into batches of one key, and the
  * batches' sizes alone decide where each goes: that is the route. Then each field follows it. */
-#ifndef VS_DATA_REGROUP_H
-#define VS_DATA_REGROUP_H
+#ifndef VS_DATA_ROUTE_H
+#define VS_DATA_ROUTE_H
 
 #include "derive/job.h"
 

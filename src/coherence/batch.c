@@ -120,7 +120,7 @@ static size_t add_message(vs_coherence *coherence, size_t first) {
 
 static void add_steps(vs_coherence *coherence, vs_steps *steps) {
     VS_EACH (const vs_step, step, *steps)
-        VS_PUSH(coherence->forest->heap, coherence->draft.steps, *step);
+        vs__plan_add(coherence->forest->heap, &coherence->draft, *step);
     steps->count = 0;
 }
 

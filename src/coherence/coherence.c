@@ -222,10 +222,9 @@ static bool needs_coherence(vs_coherence *coherence, const vs_shape *shape) {
 void vs__coherence_plan(vs_coherence *coherence, vs_shape *shape, uint64_t launch) {
     vs_heap *heap = coherence->forest->heap;
     vs_plan *draft = &coherence->draft;
-    vs__draft_begin(draft, shape);
+    vs__plan_begin(draft, shape);
     coherence->launch = launch;
     coherence->first_part = 0;
-    if (shape->input_count && shape->here.count > 1) add_step(coherence, VS_STEP_GATE, NULL, NULL);
     bool needed = needs_coherence(coherence, shape);
     if (shape->purpose != VS_TO_RUN)
         plan_purpose(coherence, shape->purpose, shape->uses);
@@ -233,7 +232,8 @@ void vs__coherence_plan(vs_coherence *coherence, vs_shape *shape, uint64_t launc
         plan_tasks(coherence);
     else
         for (uint32_t task = 0; task < shape->here.count; task++)
-            VS_PUSH(heap, draft->steps, (vs_step){.kind = VS_STEP_TASK, .task = task});
+            vs__plan_add(heap, draft, (vs_step){.kind = VS_STEP_TASK, .task = task});
+    if (shape->shares) add_step(coherence, VS_STEP_JOIN, NULL, NULL);
     if (shape->has_result) add_step(coherence, VS_STEP_COMBINE, NULL, NULL);
 }
 

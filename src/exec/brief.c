@@ -74,7 +74,9 @@ void vs__exec_run_now(vs_exec *exec, vs_plan *plan, uint64_t launch, const vs_va
     if (numbered) vs__window_prepare(exec->forest->heap, &exec->sched.window, plan->steps.count);
     for (size_t step = 0; step < plan->steps.count; step++) {
         vs_node node = {.context = &record, .job = &plan->steps.items[step]};
-        if (!vs__run_task(exec->sched.workers, &node)) vs__exec_wait_for_node(exec, &node);
+        if (plan->steps.items[step].kind == VS_STEP_TASK &&
+            !vs__run_task(exec->sched.workers, &node))
+            vs__exec_wait_for_node(exec, &node);
         if (numbered) pass_over_node(&exec->sched.window, plan, step);
     }
     exec->forest->work += (int64_t)plan->steps.count;

@@ -25,8 +25,10 @@ bool vs__exec_catch_up(vs_exec *exec, size_t steps);
 static inline bool vs__exec_can_run_now(vs_exec *exec, const vs_plan *plan,
                                         const vs_values *values) {
     const vs_shape *shape = plan->shape;
-    if (!vs__is_brief(shape) || plan->steps.count != shape->here.count || plan->parts.count ||
-        plan->slots || shape->input_count || plan->steps.count > VS_MOST_BRIEF_TASKS ||
+    size_t junctions = shape->shares ? 2 : 0;
+    if (!vs__is_brief(shape) || plan->steps.count != shape->here.count + junctions ||
+        plan->parts.count || plan->slots || shape->input_count ||
+        plan->steps.count > VS_MOST_BRIEF_TASKS ||
         values->argument_size > VS_MOST_BRIEF_ARGUMENTS) {
         exec->brief_steps = 0;
         return false;

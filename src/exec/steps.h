@@ -6,7 +6,7 @@
 #include "exec/exec.h"
 
 bool vs__run_task(vs_worker *worker, vs_node *node);
-bool vs__run_local_step(vs_worker *worker, vs_node *node); /* a fold, drop, gate, trim or unmap */
+bool vs__run_local_step(vs_worker *worker, vs_node *node); /* any of the kinds not named here */
 bool vs__run_send(vs_worker *worker, vs_node *node);
 bool vs__run_receive(vs_worker *worker, vs_node *node);
 bool vs__run_combine(vs_worker *worker, vs_node *node);

@@ -7,7 +7,7 @@
 #include "directory/directory.h"
 #include "geometry/order.h"
 
-enum { HUGE_PAGES_FROM = 4 << 20 };
+enum { HUGE_PAGES_FROM = 4 << 20, MANY_TASKS = 6 };
 
 /* A piece outranks a region that is no part of one, and a written use outranks others. */
 static int claim_to_decide(const vs_shape *shape, const vs_declared_use *use) {
@@ -48,6 +48,16 @@ static void list_points(vs_forest *forest, vs_shape *shape) {
             shape->buffer_volume += vs__set_volume(region->points);
             vs__set_flatten(&forest->geometry, region->points);
         }
+}
+
+static bool is_shared(const vs_shape *shape, uint32_t use) {
+    if (shape->here.count < MANY_TASKS || !shape->points[use]) return false;
+    for (size_t task = 1; task < shape->here.count; task++)
+        if (shape->points[task * shape->use_count + use] != shape->points[use]) return false;
+    for (const vs_declared_use *other = shape->uses; other < shape->uses + shape->use_count;
+         other++)
+        if (other->field == shape->uses[use].field && other->privilege != VS_READ) return false;
+    return true;
 }
 
 static vs_set *reach_of(const vs_declared_use *use) {
@@ -146,7 +156,9 @@ void vs__shape_prepare(vs_call *call, vs_shape *shape) {
             vs__partition_fetch(&call->runtime->net, shape->uses[i].partition, shape->placement);
     compare_uses(call, shape);
     list_points(forest, shape);
-    for (uint32_t i = 0; i < shape->use_count; i++)
+    for (uint32_t i = 0; i < shape->use_count; i++) {
+        shape->shares |= shape->uses[i].shared = is_shared(shape, i);
         if (shape->uses[i].mode == VS_MODE_WRITE) advise_pages(call, shape, i);
+    }
     call->runtime->shapes.new_bytes += vs__shape_weight(shape);
 }

@@ -20,9 +20,6 @@ typedef struct vs_edges {
     vs_ids ids, ends;
 } vs_edges;
 
-/* From this many, predecessors that steps share are worth waiting for once. */
-enum { VS_MANY_PREDECESSORS = 6 };
-
 static inline size_t vs__edges_start(const vs_edges *edges, size_t step) {
     return step ? edges->ends.items[step - 1] : 0;
 }

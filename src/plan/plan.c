@@ -4,11 +4,11 @@
 
 #define BYTES_OF(vector) ((vector).count * sizeof *(vector).items)
 
-void vs__draft_begin(vs_plan *draft, vs_shape *shape) {
+void vs__plan_begin(vs_plan *draft, vs_shape *shape) {
     draft->shape = shape;
     draft->steps.count = draft->parts.count = draft->sources.count = draft->peers.count = 0;
     draft->slots = (uint32_t)shape->here.count * shape->buffer_count;
-    draft->volume = 0;
+    draft->volume = draft->gate = 0;
     draft->effect = draft->balance = draft->reach = 0;
 }
 

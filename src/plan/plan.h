@@ -11,7 +11,8 @@ typedef enum vs_step_kind {
     VS_STEP_DROP, /* reduction buffers that a write has made needless */
     VS_STEP_SEND,
     VS_STEP_RECEIVE,
-    VS_STEP_GATE,    /* waits for a launch's input futures */
+    VS_STEP_GATE,    /* waits for what all the tasks need: input futures, and shared uses' points */
+    VS_STEP_JOIN,    /* stands for all the tasks, as the reader of those points */
     VS_STEP_COMBINE, /* makes a launch's future */
     VS_STEP_TRIM,    /* gives pages back */
     VS_STEP_UNMAP,   /* frees a destroyed field */
@@ -56,7 +57,6 @@ typedef struct vs_peer {
 typedef struct vs_wiring {
     uint32_t within, carried; /* predecessors in its own period, and in the one before */
     uint32_t first_successor, successor_count;
-    uint32_t companions; /* the last of those successors, which may start as soon as it does */
 } vs_wiring;
 
 /* A draft is a plan whose vectors still grow. A finished plan is one block, and retains its shape
@@ -67,6 +67,7 @@ typedef struct vs_plan {
     VS_VECTOR(vs_part) parts;
     VS_VECTOR(vs_source) sources;
     VS_VECTOR(vs_peer) peers;
+    uint32_t gate;  /* its place among the steps, if there is one */
     uint32_t slots; /* buffers: the tasks' own, then those received */
     int64_t volume; /* of their points that later launches will use up */
 
@@ -80,7 +81,7 @@ typedef struct vs_plan {
     size_t references, bytes;
 } vs_plan;
 
-void vs__draft_begin(vs_plan *draft, vs_shape *shape);
+void vs__plan_begin(vs_plan *draft, vs_shape *shape);
 
 /* Returns one reference. */
 vs_plan *vs__plan_finish(vs_geometry *geometry, const vs_plan *draft);
@@ -90,6 +91,19 @@ static inline void vs__plan_release(vs_heap *heap, vs_plan *plan) {
 }
 
 bool vs__plans_equal(const vs_plan *a, const vs_plan *b);
+
+static inline bool vs__has_gate(const vs_shape *shape) {
+    return shape->shares || (shape->input_count && shape->here.count > 1);
+}
+
+/* The gate goes just before the first task: after the steps that bring them all their data. */
+static inline void vs__plan_add(vs_heap *heap, vs_plan *draft, vs_step step) {
+    if (step.kind == VS_STEP_TASK && step.task == 0 && vs__has_gate(draft->shape)) {
+        draft->gate = (uint32_t)draft->steps.count;
+        VS_PUSH(heap, draft->steps, (vs_step){.kind = VS_STEP_GATE});
+    }
+    VS_PUSH(heap, draft->steps, step);
+}
 
 /* Whether this is the step that waits for the launch's input futures: its gate, or its only task.
  */

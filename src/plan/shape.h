@@ -14,6 +14,7 @@ typedef struct vs_declared_use {
     int mode;
     const vs_reduction *reduction; /* of a reducing use, which is the shape's buffer-th such */
     uint32_t buffer;
+    bool shared;       /* many tasks here read the same points by it, and the launch changes none */
     uint64_t supplied; /* for coherence: the field's version when this use last read it */
 } vs_declared_use;
 
@@ -46,6 +47,7 @@ typedef struct vs_shape {
     vs_declared_use *uses;
     uint32_t use_count, buffer_count, input_count;
     bool indexed;
+    bool shares;      /* some use is shared */
     bool independent; /* no two of its tasks can interfere */
     bool trusted;     /* the library's own, with effects that checking mode must not repeat */
     bool regardless;  /* its bodies run even on data that a failure has reached */

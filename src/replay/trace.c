@@ -48,18 +48,7 @@ static void reduce(vs_heap *heap, vs_trace *trace) {
 typedef struct socket {
     vs_plan *plan;
     vs_wiring *wiring;
-    size_t leader; /* the step that it is a companion of, or else itself */
 } socket;
-
-/* Steps of one launch that have the same many predecessors let the first of them wait for all. */
-static bool can_accompany(const vs_trace *trace, size_t step) {
-    const uint64_t *ids = trace->edges.ids.items;
-    size_t before = vs__edges_start(&trace->edges, step - 1),
-           start = vs__edges_start(&trace->edges, step);
-    size_t count = trace->edges.ends.items[step] - start;
-    return count >= VS_MANY_PREDECESSORS && count == start - before &&
-           memcmp(ids + before, ids + start, count * sizeof *ids) == 0;
-}
 
 static void add_wire(socket from, uint64_t distance, uint32_t *predecessors, bool counting) {
     uint32_t place = from.wiring->first_successor + from.wiring->successor_count++;
@@ -74,7 +63,6 @@ static void add_wires(const vs_trace *trace, const socket *sockets, bool countin
     uint64_t steps = vs__trace_steps(trace), base = previous_first(trace);
     for (size_t step = 0; step < steps; step++) {
         vs_wiring *wiring = sockets[step].wiring;
-        if (sockets[step].leader != step) continue;
         for (size_t i = vs__edges_start(&trace->edges, step); i < trace->edges.ends.items[step];
              i++) {
             uint64_t id = trace->edges.ids.items[i];
@@ -82,12 +70,6 @@ static void add_wires(const vs_trace *trace, const socket *sockets, bool countin
                 add_wire(sockets[(id - base) % steps], trace->first + step - id,
                          id < trace->first ? &wiring->carried : &wiring->within, counting);
         }
-    }
-    for (size_t step = 0; step < steps; step++) {
-        size_t leader = sockets[step].leader;
-        if (leader == step) continue;
-        add_wire(sockets[leader], step - leader, &sockets[step].wiring->within, counting);
-        sockets[leader].wiring->companions += counting;
     }
 }
 
@@ -97,10 +79,8 @@ void vs__trace_wire(vs_heap *heap, vs_trace *trace) {
     socket *sockets = vs__allocate(heap, bytes);
     VS_EACH (vs_plan *, plan, trace->plans) {
         (*plan)->wiring = vs__allocate_zeroed(heap, (*plan)->steps.count * sizeof(vs_wiring));
-        for (size_t i = 0; i < (*plan)->steps.count; i++, next++)
-            sockets[next] =
-                (socket){*plan, &(*plan)->wiring[i],
-                         i > 0 && can_accompany(trace, next) ? sockets[next - 1].leader : next};
+        for (size_t i = 0; i < (*plan)->steps.count; i++)
+            sockets[next++] = (socket){*plan, &(*plan)->wiring[i]};
     }
     add_wires(trace, sockets, true);
     for (size_t step = 0; step < next; step++) {

@@ -59,6 +59,7 @@ static const char *kind_name(vs_step_kind kind) {
     case VS_STEP_SEND: return "(send)";
     case VS_STEP_RECEIVE: return "(receive)";
     case VS_STEP_GATE: return "(inputs)";
+    case VS_STEP_JOIN: return "(readers)";
     case VS_STEP_COMBINE: return "(future)";
     case VS_STEP_TRIM: return "(trim)";
     case VS_STEP_UNMAP: return "(unmap)";

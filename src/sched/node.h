@@ -7,7 +7,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { VS_CACHE_LINE = 64 };
+enum { VS_CACHE_LINE = 64, VS_MOST_WIRED = (1 << 30) - 1 };
+
+typedef enum vs_urgency {
+    VS_ORDINARY,
+    VS_HURRIED,  /* short, and others wait for it: it runs where it becomes ready */
+    VS_JUNCTION, /* the same, but it leaves no data in the cache, so its successors only queue */
+} vs_urgency;
 
 typedef struct vs_node vs_node;
 typedef struct vs_worker vs_worker;
@@ -28,8 +34,8 @@ typedef bool (*vs_node_function)(vs_worker *worker, vs_node *node);
  */
 struct vs_node {
     _Atomic int32_t waiting;
-    unsigned wired_count : 31;
-    unsigned hurried : 1;     /* short, and others wait for it: run it where it becomes ready */
+    unsigned wired_count : 30;
+    unsigned urgency : 2;
     const uint32_t *wired;    /* successors known in advance, as distances in the window */
     _Atomic(vs_edge *) edges; /* the other successors; VS_FINISHED at the end */
     vs_node_function run;

@@ -60,7 +60,7 @@ void vs__worker_push(vs_worker *worker, vs_node *node) {
 void vs__sched_urge(vs_sched *sched, vs_node *node) { publish(sched, sched->urgent, node); }
 
 static void make_ready(vs_worker *worker, vs_node *node) {
-    if (node->hurried)
+    if (node->urgency != VS_ORDINARY)
         vs__worker_hurry(worker, node);
     else if (worker->next || shuffled(worker->sched))
         vs__worker_push(worker, node);
@@ -92,23 +92,35 @@ static void give_up_reserved(vs_worker *worker) {
         vs__worker_push(worker, node);
 }
 
-static inline void notify(vs_worker *worker, vs_node *node, bool running_dry) {
-    if (running_dry && !worker->next && !worker->reserved)
+typedef enum passing { TO_RUN_NEXT, TO_RESERVE, TO_QUEUE } passing;
+
+static inline void notify(vs_worker *worker, vs_node *node, passing how) {
+    if (how == TO_RESERVE && !worker->next && !worker->reserved)
         notify_or_reserve(worker, node);
-    else if (vs__node_count_down(node))
+    else if (!vs__node_count_down(node))
+        return;
+    else if (how == TO_QUEUE && node->urgency == VS_ORDINARY)
+        vs__worker_queue(worker, node);
+    else
         make_ready(worker, node);
+}
+
+static bool running_dry(vs_worker *worker) {
+    return worker->sched->count > 1 && vs__deque_empty(&worker->successors) &&
+           vs__deque_empty(&worker->released);
 }
 
 void vs__node_finish(vs_worker *worker, vs_node *node) {
     vs_sched *sched = worker->sched;
-    bool dry = sched->count > 1 && vs__deque_empty(&worker->successors) &&
-               vs__deque_empty(&worker->released);
+    passing how = node->urgency == VS_JUNCTION ? TO_QUEUE
+                  : running_dry(worker)        ? TO_RESERVE
+                                               : TO_RUN_NEXT;
     for (unsigned i = 0; i < node->wired_count; i++)
-        notify(worker, vs__window_node(&sched->window, node->id + node->wired[i]), dry);
+        notify(worker, vs__window_node(&sched->window, node->id + node->wired[i]), how);
     vs_edge *edge = atomic_exchange_explicit(&node->edges, VS_FINISHED, memory_order_seq_cst);
     while (edge) {
         vs_edge copy = *edge; /* gone once its successor can start */
-        notify(worker, copy.successor, dry);
+        notify(worker, copy.successor, how);
         edge = copy.next;
     }
     if (atomic_load_explicit(&sched->awaited, memory_order_seq_cst) == node) vs__wake_all(sched);
@@ -152,7 +164,7 @@ static vs_node *find_work(vs_worker *worker) {
     return steal(worker);
 }
 
-static void run(vs_worker *worker, vs_node *node) {
+void vs__worker_run(vs_worker *worker, vs_node *node) {
     give_up_reserved(worker);
     if (node->run(worker, node)) vs__node_finish(worker, node);
 }
@@ -168,19 +180,19 @@ void vs__worker_turn(vs_worker *worker, vs_idle *idle, vs_node *awaited) {
         return;
     }
     *idle = (vs_idle){0};
-    run(worker, node);
+    vs__worker_run(worker, node);
 }
 
 bool vs__worker_try(vs_worker *worker) {
     vs_sched *sched = worker->sched;
     if (sched->poll && !worker->hurried) sched->poll(sched->context, worker);
     vs_node *node = find_work(worker);
-    if (node) run(worker, node);
+    if (node) vs__worker_run(worker, node);
     return node;
 }
 
 void vs__worker_hand_over(vs_worker *worker) {
-    while (worker->hurried) run(worker, find_work(worker));
+    while (worker->hurried) vs__worker_run(worker, find_work(worker));
     give_up_reserved(worker);
     if (worker->next) vs__worker_push(worker, worker->next);
     worker->next = NULL;

@@ -66,6 +66,9 @@ static inline void vs__worker_hurry(vs_worker *worker, vs_node *node) {
     worker->last_hurried = node;
 }
 
+/* Runs a ready node on the spot. */
+void vs__worker_run(vs_worker *worker, vs_node *node);
+
 /* From the launching thread: the next worker to look runs this node first. */
 void vs__sched_urge(vs_sched *sched, vs_node *node);
 

@@ -100,7 +100,7 @@ static void choose_character(program *program, dice *dice) {
     program->with[WITH_SLOW] &= roll_percent(dice, 25);
     program->with[WITH_SPAWN] &= roll_percent(dice, 35);
     int large = large_counts[roll_below(dice, sizeof large_counts / sizeof *large_counts)];
-    int small = roll_between(dice, 2, 6);
+    int small = roll_percent(dice, 15) ? roll_between(dice, 7, 24) : roll_between(dice, 2, 6);
     program->usual_pieces = program->with[WITH_LARGE] ? large : small;
     program->fold_limit = roll_percent(dice, 50) ? roll_between(dice, 1, 4) : 16;
     program->forget_after = roll_percent(dice, 50) ? roll_between(dice, 1, 6) : 64;

@@ -57,6 +57,12 @@ int nothing(vs_task *task) {
     return 0;
 }
 
+void keep_left(void *values, const void *contributions, size_t count) {
+    (void)values;
+    (void)contributions;
+    (void)count;
+}
+
 int give_up(vs_task *task) {
     return vs_task_fail(task, "gave up at %" PRId64, *VS_ARGS_OF(int64_t, task));
 }

@@ -26,6 +26,9 @@ int tally(vs_task *task);   /* counts its runs on this rank in the counter that 
 int meet(vs_task *task);    /* the same, and then waits until the count is 2 */
 #define TALLY(counter) vs_arguments(&(atomic_int *){counter}, sizeof(atomic_int *))
 
+/* A vs_fold_function that changes nothing. */
+void keep_left(void *values, const void *contributions, size_t count);
+
 /* Sleeps until the counter reaches `goal`. Returns false if that takes many seconds. */
 bool await_count(atomic_int *counter, int goal);
 

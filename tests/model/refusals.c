@@ -67,12 +67,6 @@ static void bad_regions_are_refused(fixture *f) {
     expect_all_right();
 }
 
-static void keep(void *values, const void *contributions, size_t count) {
-    (void)values;
-    (void)contributions;
-    (void)count;
-}
-
 static void bad_fields_and_operators_are_refused(fixture *f) {
     REFUSED("NULL", vs_field_create(NULL, "f", VS_INT8));
     REFUSED("root", vs_field_create(vs_piece(f->thirds, 0), "f", VS_INT8));
@@ -84,10 +78,10 @@ static void bad_fields_and_operators_are_refused(fixture *f) {
     REFUSED("alignment", vs_field_create_sized(f->all, "f", 6, 4));
     TOO_LARGE("4096", vs_field_create_sized(f->all, "f", 8192, 8192));
     TOO_LARGE("1073741825", vs_field_create_sized(f->all, "f", VS_MAX_BYTES + 1, 1));
-    REFUSED("NULL", vs_operator_create(f->rt, "op", 8, NULL, keep));
+    REFUSED("NULL", vs_operator_create(f->rt, "op", 8, NULL, keep_left));
     REFUSED("NULL", vs_operator_create(f->rt, "op", 8, &with.word, NULL));
-    REFUSED("size", vs_operator_create(f->rt, "op", 0, &with.word, keep));
-    TOO_LARGE("bytes", vs_operator_create(f->rt, "op", SIZE_MAX, &with.word, keep));
+    REFUSED("size", vs_operator_create(f->rt, "op", 0, &with.word, keep_left));
+    TOO_LARGE("bytes", vs_operator_create(f->rt, "op", SIZE_MAX, &with.word, keep_left));
     expect_all_right();
 }
 
@@ -174,9 +168,9 @@ static void bad_launches_are_refused(fixture *f) {
     REFUSED("operator", SPOIL(vs_reduce(f->y, f->all, -1)));
     REFUSED("reals", SPOIL(vs_reduce(with.reals, f->all, VS_XOR)));
     REFUSED("triples", SPOIL(vs_reduce(with.triples, f->all, VS_SUM)));
-    REFUSED(
-        "narrow|ys",
-        SPOIL(vs_reduce(f->y, f->all, vs_operator_create(f->rt, "narrow", 4, &with.word, keep))));
+    REFUSED("narrow|ys",
+            SPOIL(vs_reduce(f->y, f->all,
+                            vs_operator_create(f->rt, "narrow", 4, &with.word, keep_left))));
     REFUSED("arguments", SPOIL(BY(2)));
     REFUSED("NULL", VS_LAUNCH(f->rt, nothing, vs_arguments(NULL, 8)));
     TOO_LARGE("bytes", VS_LAUNCH(f->rt, nothing, vs_arguments(&with.word, VS_MAX_BYTES + 1)));

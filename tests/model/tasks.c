@@ -88,12 +88,6 @@ static int check_alignment(vs_task *task) {
     return data % VS_MAX_ALIGNMENT != 0;
 }
 
-static void keep_left(void *values, const void *contributions, size_t count) {
-    (void)values;
-    (void)contributions;
-    (void)count;
-}
-
 static void elements_and_buffers_are_aligned(fixture *f) {
     static const uint8_t zeros[VS_MAX_ALIGNMENT];
     vs_field *pages = vs_field_create_sized(f->all, "pages", sizeof zeros, VS_MAX_ALIGNMENT);

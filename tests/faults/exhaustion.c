@@ -16,6 +16,23 @@ static int delegate(vs_task *task) {
     return 0;
 }
 
+static int mix_in_half(vs_task *task, vs_box run) {
+    int64_t *x = VS_DATA(int64_t, task, 0);
+    for (int64_t i = run.lo[0]; i < run.hi[0]; i++) x[i] ^= x[i / 2] / 3;
+    return 0;
+}
+
+static void sweep_twice(vs_region *all, vs_field *x, int64_t *room) {
+    vs_field *half = vs_field_create(all, "half", VS_INT64);
+    for (int i = 0; i < LENGTH; i++) room[i] = i / 2;
+    vs_import(half, vs_box1(0, LENGTH), room, NULL);
+    vs_loop_shape shapes[] = {vs_shape_divisor(2), vs_shape_points(half)};
+    for (int i = 0; i < 2; i++) {
+        shapes[i].grain = 64;
+        VS_WAVEFRONT(all, vs_box1(LENGTH / 4, LENGTH), shapes[i], mix_in_half, vs_recurrence(x));
+    }
+}
+
 /* Uses every part of the library. Returns the status of the export that gives `values`. */
 static vs_status use_everything(vs_runtime *rt, int64_t *values) {
     vs_box bounds = vs_box1(0, LENGTH);
@@ -40,18 +57,20 @@ static vs_status use_everything(vs_runtime *rt, int64_t *values) {
     vs_partition_destroy(vs_regroup(own, index, PIECES, &x, 1, NULL));
     VS_COPY(x, vs_region_box(all, vs_box1(1, LENGTH)), x,
             vs_region_box(all, vs_box1(0, LENGTH - 1)));
+    sweep_twice(all, x, values);
     vs_field_destroy(index);
     vs_evict(x, all);
     return vs_export(x, bounds, values, NULL);
 }
 
 /* Returns whether anything was refused. Whatever is reported as done must be right. */
-static bool run_in_scarcity(int64_t granted, bool for_good, const int64_t *expected) {
+static bool run_in_scarcity(const char *settings, int64_t granted, bool for_good,
+                            const int64_t *expected) {
     static int64_t values[LENGTH];
     holdings before = held();
     capture_stderr();
     refuse_after(granted, for_good);
-    vs_runtime *runtime = vs_start(current_settings());
+    vs_runtime *runtime = vs_start(settings);
     vs_status exported = runtime != NULL ? use_everything(runtime, values) : VS_ERROR_MEMORY;
     vs_status status = runtime != NULL ? vs_stop(runtime) : VS_ERROR_MEMORY;
     bool refused = stop_refusing();
@@ -72,16 +91,26 @@ static bool run_in_scarcity(int64_t granted, bool for_good, const int64_t *expec
     return refused;
 }
 
-static void each_request_may_be_refused(fixture *f) {
+static void refuse_each_request(fixture *f, const char *settings) {
     enum { EVERY_ONE_UP_TO = 60 };
+    const int64_t density = sanitized() ? 6 : 16; /* there, the heap makes many more requests */
     static int64_t expected[LENGTH];
     expect_ok(f, use_everything(f->rt, expected));
     expect_ok(f, vs_wait(f->rt));
     int64_t granted = 0;
-    while (run_in_scarcity(granted, false, expected) + run_in_scarcity(granted, true, expected) > 0)
-        granted += granted < EVERY_ONE_UP_TO ? 1 : scaled(1 + granted / 16, 1);
+    while (run_in_scarcity(settings, granted, false, expected) +
+               run_in_scarcity(settings, granted, true, expected) >
+           0)
+        granted += granted < EVERY_ONE_UP_TO ? 1 : scaled(1 + granted / density, 1);
     print_message("%" PRId64 " requests\n", granted);
     assert_true(granted > 10);
+}
+
+static void each_request_may_be_refused(fixture *f) { refuse_each_request(f, current_settings()); }
+
+static void checking_and_reporting_may_run_short(fixture *f) {
+    refuse_each_request(f, "workers=2,check=on");
+    refuse_each_request(f, "workers=2,report=/dev/null,trace=/dev/null,graph=/dev/null");
 }
 
 static void a_field_too_large_for_the_machine_is_an_error(fixture *f) {
@@ -129,6 +158,7 @@ static void a_stalled_wait_says_once_what_it_waits_for(fixture *f) {
 
 int main(int argc, char **argv) {
     static const test tests[] = {TEST(each_request_may_be_refused),
+                                 TEST_ONCE(checking_and_reporting_may_run_short),
                                  TEST_ONCE(a_field_too_large_for_the_machine_is_an_error),
                                  TEST_ONCE(a_piece_too_large_for_the_machine_is_an_error),
                                  TEST_ONCE(a_stalled_wait_says_once_what_it_waits_for),

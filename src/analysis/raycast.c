@@ -145,8 +145,13 @@ static void merge(vs_rays *self, vs_area area, vs_reach *reach) {
     vs__reach_close(&self->sets, reach, false);
 }
 
+/* A scattered area would leave the rest of its sets ragged, which is too dear for a trial. */
+static bool may_try_cut(const vs_rays *self, const vs_reach *reach) {
+    return self->trial_cuts > 0 && reach->points->count <= VS_RAGGED_BOXES;
+}
+
 static void cut(vs_rays *self, vs_area area, vs_reach *reach, bool written) {
-    for (size_t i = reach->contacts.count; i-- > 0 && (written || self->trial_cuts > 0);) {
+    for (size_t i = reach->contacts.count; i-- > 0 && (written || may_try_cut(self, reach));) {
         vs_contact contact = reach->contacts.items[i];
         if (contact.whole) continue;
         vs_eqset *inside = vs__eqset_create(
@@ -219,7 +224,7 @@ static void commit(vs_analysis *analysis, vs_area area, const vs_entry *entry) {
     vs_rays *self = (vs_rays *)analysis;
     vs_reach *reach = locate(self, &self->sets.committed, area);
     bool written = entry->mode == VS_MODE_WRITE;
-    bool fits = !reach->gap && (reach->exact || (!written && self->trial_cuts == 0));
+    bool fits = !reach->gap && (reach->exact || (!written && !may_try_cut(self, reach)));
     if (written && reach->contacts.count > 1) {
         if (reach->patience == 0)
             fits = false;

@@ -47,7 +47,7 @@ void vs__counted_point(const vs_set *set, int64_t position, int64_t *point) {
         size_t box = first;
         for (size_t end = last; end - box > 1;) {
             size_t middle = box + (end - box) / 2;
-            *((before[middle] - before[first]) / layers <= position ? &box : &end) = middle;
+            *(before[middle] - before[first] < (position + 1) * layers ? &box : &end) = middle;
         }
         vs_range range = vs__box_at(set, box)[axis];
         size_t band = vs__set_seek(set, first, last, axis, range.lo);
@@ -82,6 +82,14 @@ vs_set *vs__set_slice(vs_geometry *geometry, vs_set *set, int64_t first, int64_t
     if (last <= first) return NULL;
     if (set->dims == 1 && set->count == 1)
         return vs__set_box(geometry, vs_box1(set->bounds->lo + first, set->bounds->lo + last));
+    if (set->dims == 1) {
+        vs_box ends = {.dims = 1};
+        vs__set_count_points(geometry, set);
+        vs__counted_point(set, first, ends.lo);
+        vs__counted_point(set, last - 1, ends.hi);
+        ends.hi[0]++;
+        return vs__set_intersect(geometry, set, vs__set_box(geometry, ends));
+    }
     vs_set *up_to_last = bounds_before(geometry, set, last);
     vs_set *between = vs__set_subtract(geometry, up_to_last, bounds_before(geometry, set, first));
     return vs__set_intersect(geometry, set, between);

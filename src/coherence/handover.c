@@ -67,12 +67,18 @@ static void tell_pieces(vs_coherence *coherence, vs_letters *letters, size_t ind
                         const vs_shape *shape, vs_partition *partition) {
     vs_forest *forest = coherence->forest;
     vs__partition_search(partition, owned.points, &coherence->found);
-    VS_EACH (const int64_t, piece, coherence->found) {
+    if (coherence->found.count == 0) return;
+    const int64_t *piece = coherence->found.items, *end = piece + coherence->found.count;
+    while (piece != end) {
         int rank = vs__task_rank(forest, shape, *piece);
-        if (rank == forest->rank) continue;
-        vs_set *shared = vs__set_intersect(&forest->geometry, vs__piece(partition, *piece)->points,
-                                           owned.points);
-        vs__tell(coherence, letters, rank, index, (vs_area){owned.region, shared}, false);
+        coherence->sets.count = 0;
+        for (; piece != end && vs__task_rank(forest, shape, *piece) == rank; piece++)
+            if (rank != forest->rank)
+                VS_PUSH(forest->heap, coherence->sets, vs__piece(partition, *piece)->points);
+        vs_set *wanted =
+            vs__set_unite_all(&forest->geometry, coherence->sets.items, coherence->sets.count);
+        vs_area shared = {owned.region, vs__set_intersect(&forest->geometry, wanted, owned.points)};
+        vs__tell(coherence, letters, rank, index, shared, false);
     }
 }
 

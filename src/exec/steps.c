@@ -101,7 +101,7 @@ static void family_ended(vs_worker *worker, void *context, const vs_failure *fai
     vs_record *record = node->context;
     if (failure || vs__any_failure(&record->exec->failures))
         pass_on(record, node->job, failure ? log_failure(record, failure) : NULL);
-    vs__node_finish(worker, node);
+    vs__step_finish(worker, node);
 }
 
 static void show_running(vs_workspace *workspace, const vs_task *task) {

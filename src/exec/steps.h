@@ -11,7 +11,7 @@ bool vs__run_send(vs_worker *worker, vs_node *node);
 bool vs__run_receive(vs_worker *worker, vs_node *node);
 bool vs__run_combine(vs_worker *worker, vs_node *node);
 
-/* Finishes a step that had to wait for other ranks. */
+/* Finishes a step that had to wait for other ranks, or for children. */
 void vs__step_finish(vs_worker *worker, vs_node *node);
 
 static inline vs_caller vs__caller(vs_worker *worker) {

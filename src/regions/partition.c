@@ -3,7 +3,8 @@
 #include "geometry/sort.h"
 #include "regions/formula.h"
 
-enum { FEW_PIECES = 8, INDEXING_COST = 4 };
+/* Testing a candidate against a long set costs far less for each box than a search does. */
+enum { FEW_PIECES = 8, LONG_SET = 64, FEW_FOR_A_LONG_SET = 128, INDEXING_COST = 4 };
 
 vs_partition *vs__partition_create(vs_region *parent, vs_partition_kind kind, int64_t count) {
     vs_forest *forest = parent->forest;
@@ -169,8 +170,9 @@ static void search_index(vs_partition *partition, const vs_set *points, vs_integ
     vs_forest *forest = partition->forest;
     if (!partition->indexed) index_pieces(partition, true);
     forest->work += vs__index_search(forest->heap, &partition->index, points, pieces);
-    if (partition->slack < 0 || pieces->count <= FEW_PIECES) return;
-    partition->slack -= (int64_t)((pieces->count - FEW_PIECES) * points->count);
+    size_t few = points && points->count > LONG_SET ? FEW_FOR_A_LONG_SET : FEW_PIECES;
+    if (partition->slack < 0 || pieces->count <= few) return;
+    partition->slack -= (int64_t)((pieces->count - few) * points->count);
     if (partition->slack >= 0) return;
     index_pieces(partition, false);
     pieces->count = 0;

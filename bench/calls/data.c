@@ -17,18 +17,10 @@ static vs_field *real_field(trial *t) { return field_of(t, VS_DOUBLE, sizeof(dou
 
 /* ---- Fill and copy: of everything, or of a random half of the points ---- */
 
-static int64_t list_places(trial *t, int64_t **places) {
-    int64_t count = 0;
-    *places = array_of(t, t->points, sizeof **places);
-    for (int64_t i = 0; i < t->points; i++)
-        if (!t->scattered || is_chosen(t, 1, i)) (*places)[count++] = i;
-    return count;
-}
-
 static vs_partition *places(trial *t) {
     vs_partition *pieces = vs_partition_equal(t->root, PIECES);
     if (!t->scattered) return pieces;
-    int64_t *listed, count = list_places(t, &listed);
+    int64_t count, *listed = chosen_points(t, 1, &count);
     return vs_partition_within(vs_region_points(t->root, listed, count), pieces);
 }
 
@@ -44,10 +36,10 @@ static void fill(trial *t) {
 
 static void plain_fill(trial *t) {
     double *values = reals(t);
-    int64_t *listed, count = list_places(t, &listed);
+    int64_t count = t->points, *listed = t->scattered ? chosen_points(t, 1, &count) : NULL;
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         start(t);
-        if (t->scattered)
+        if (listed)
             for (int64_t i = 0; i < count; i++) values[listed[i]] = filling;
         else
             for (int64_t i = 0; i < count; i++) values[i] = filling;
@@ -83,10 +75,10 @@ static void plain_copy_interior(trial *t) {
 
 static void plain_copy(trial *t) {
     double *source = reals(t), *target = array_of(t, t->points, sizeof *target);
-    int64_t *listed, count = list_places(t, &listed);
+    int64_t count = t->points, *listed = t->scattered ? chosen_points(t, 1, &count) : NULL;
     for (int round = 0; round <= WARM_ROUNDS; round++) {
         start(t);
-        if (t->scattered)
+        if (listed)
             for (int64_t i = 0; i < count; i++) target[listed[i]] = source[listed[i]];
         else
             memcpy(target, source, (size_t)count * sizeof *target);

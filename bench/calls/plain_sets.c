@@ -153,11 +153,13 @@ void plain_preimage(trial *t) {
 /* ---- Algebra: merge the two lists of edges ---- */
 
 static runs chosen_runs(trial *t, uint64_t salt) {
-    int64_t *edges = array_of(t, t->points + 2, sizeof *edges), count = 0;
-    for (int64_t i = 0; i <= t->points; i++)
-        if ((i < t->points && is_chosen(t, salt, i)) != (count % 2 == 1)) edges[count++] = i;
-    edges[count] = INT64_MAX;
-    return (runs){(vs_range *)(void *)edges, count / 2, 0};
+    int64_t count, *points = chosen_points(t, salt, &count);
+    uint64_t *bitmap = new_bitmap(t);
+    for (int64_t i = 0; i < count; i++) mark(bitmap, points[i]);
+    runs list = take_runs(t, bitmap, count + 1);
+    list.items[list.count].lo = INT64_MAX;
+    free(bitmap);
+    return list;
 }
 
 /* Bit a + 2b says whether to keep a point, given whether it is in each. */
@@ -181,6 +183,8 @@ static void combine(trial *t, unsigned table) {
     runs a = chosen_runs(t, 1), b = chosen_runs(t, 2);
     start(t);
     finish(t, (runs[]){merge(a, b, table)}, 1);
+    free(a.items);
+    free(b.items);
 }
 
 void plain_union(trial *t) { combine(t, UNION); }

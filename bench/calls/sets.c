@@ -14,15 +14,20 @@ static void finish(trial *t, vs_partition *partition) {
 
 /* ---- Regions ---- */
 
-static vs_region *chosen_region(trial *t, uint64_t salt) {
-    bool grid = vs_region_bounds(t->root).dims == 2;
-    int64_t *points = array_of(t, t->points, 2 * sizeof *points), *next = points;
-    for (int64_t i = 0; i < t->points; i++) {
-        if (!is_chosen(t, salt, i)) continue;
-        if (grid) *next++ = i / ROW;
-        *next++ = grid ? i % ROW : i;
+/* Turns the numbers of points into their coordinates. */
+static int64_t *in_grid(trial *t, const int64_t *numbers, int64_t count) {
+    int64_t *points = array_of(t, count, 2 * sizeof *points);
+    for (int64_t i = 0; i < count; i++) {
+        points[2 * i] = numbers[i] / ROW;
+        points[2 * i + 1] = numbers[i] % ROW;
     }
-    return vs_region_points(t->root, points, (next - points) / (1 + grid));
+    return points;
+}
+
+static vs_region *chosen_region(trial *t, uint64_t salt) {
+    int64_t count, *points = chosen_points(t, salt, &count);
+    if (vs_region_bounds(t->root).dims == 2) points = in_grid(t, points, count);
+    return vs_region_points(t->root, points, count);
 }
 
 static void region_points(trial *t) {
@@ -31,18 +36,8 @@ static void region_points(trial *t) {
     finish_region(t, vs_region_points(t->root, points, t->points));
 }
 
-static void *grid_pointers(trial *t) {
-    const int64_t *numbers = pointers(t);
-    int64_t(*points)[2] = array_of(t, t->points, sizeof *points);
-    for (int64_t i = 0; i < t->points; i++) {
-        points[i][0] = numbers[i] / ROW;
-        points[i][1] = numbers[i] % ROW;
-    }
-    return points;
-}
-
 static void grid_points(trial *t) {
-    const int64_t *points = grid_pointers(t);
+    const int64_t *points = in_grid(t, pointers(t), t->points);
     start(t);
     finish_region(t, vs_region_points(t->root, points, t->points));
 }
@@ -187,7 +182,7 @@ static void map(trial *t, mapping operation, vs_field *field, vs_partition *othe
 static vs_field *point_field(trial *t) {
     if (vs_region_bounds(t->root).dims == 1)
         return field_of(t, VS_INT64, sizeof(int64_t), pointers(t));
-    return field_of(t, VS_BYTES, 2 * sizeof(int64_t), grid_pointers(t));
+    return field_of(t, VS_BYTES, 2 * sizeof(int64_t), in_grid(t, pointers(t), t->points));
 }
 
 static void image(trial *t) {
@@ -221,7 +216,7 @@ const call set_calls[] = {
     {"boxes", EITHER, boxes, NULL},
     {"points", EITHER, point_lists, plain_image},
     {"grow", EITHER, grow, NULL},
-    {"grow-2d", SCATTERED | GRID, grow, NULL},
+    {"grow-2d", SCATTERED | SLOW | GRID, grow, NULL},
     {"within", EITHER, within, NULL},
     {"pick-place", EITHER, pick_and_place, NULL},
     {"union", REGULAR, unite, NULL},

@@ -109,8 +109,14 @@ double *reals(trial *t) {
     return values;
 }
 
-bool is_chosen(const trial *t, uint64_t salt, int64_t point) {
-    return drawn(salt, t->scattered ? point : point / ROW, 2);
+int64_t *chosen_points(trial *t, uint64_t salt, int64_t *count) {
+    int64_t *points = array_of(t, t->points, sizeof *points), *next = points;
+    for (int64_t i = 0, end = t->points; i < end; i++) {
+        *next = i;
+        next += drawn(salt, t->scattered ? i : i / ROW, 2);
+    }
+    *count = next - points;
+    return points;
 }
 
 vs_box own_share(const trial *t, int64_t *first) {

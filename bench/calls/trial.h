@@ -63,8 +63,8 @@ int64_t *pointers(trial *t);               /* to a random point, or to the next 
 vs_range *ranges(trial *t);                /* those points, with their successors if scattered */
 double *reals(trial *t);
 
-/* Whether a point is among a random half: of single points, or of stretches of ROW. */
-bool is_chosen(const trial *t, uint64_t salt, int64_t point);
+/* Lists a random half: of single points, or of stretches of ROW. */
+int64_t *chosen_points(trial *t, uint64_t salt, int64_t *count);
 
 /* This rank's share of the root, and the number of its first point. */
 vs_box own_share(const trial *t, int64_t *first);

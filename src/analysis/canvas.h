@@ -12,7 +12,7 @@
 /* Invariants, for two entries that share a point and interfere: they are not under different
  * children of one node; one under a child is later than one in the node's history; and one of the
  * node's `own` is later than one in its views. A node is there only while something is under it. */
-typedef struct vs_node {
+typedef struct vs_tree_node {
     vs_kd_node leaf;         /* among its parent's children, or among its views */
     vs_set *points;          /* of a view: those where it has entries that no later view covers */
     uint64_t key;            /* among its parent's children; of a view, its place in the history */
@@ -25,16 +25,18 @@ typedef struct vs_node {
     vs_history own;
     vs_kd_node *views, *children;
     vs_map children_by_key;
-} vs_node;
+} vs_tree_node;
 
-static inline vs_node *vs__node_of(vs_kd_node *leaf) { return (vs_node *)leaf; }
+static inline vs_tree_node *vs__tree_node_of(vs_kd_node *leaf) { return (vs_tree_node *)leaf; }
 
-static inline bool vs__has_own(const vs_node *node) { return node->opaque || node->own.layered; }
+static inline bool vs__has_own(const vs_tree_node *node) {
+    return node->opaque || node->own.layered;
+}
 
 typedef struct vs_canvas {
     vs_analysis analysis;
     vs_forest *forest;
-    vs_node *top;
+    vs_tree_node *top;
     size_t nodes, swept; /* how many there are, and how many the last sweep left */
     uint64_t views_made;
     /* Walks of the tree push on these, and leave them as they found them. */
@@ -43,11 +45,11 @@ typedef struct vs_canvas {
     vs_integers pieces;
 } vs_canvas;
 
-vs_node *vs__node_create(vs_canvas *canvas, vs_set *points, int mode);
+vs_tree_node *vs__tree_node_create(vs_canvas *canvas, vs_set *points, int mode);
 
 /* Frees all that is under the node, and then the node too. */
-void vs__node_empty(vs_canvas *canvas, vs_node *node);
-void vs__node_free(vs_canvas *canvas, vs_node *node);
+void vs__tree_node_empty(vs_canvas *canvas, vs_tree_node *node);
+void vs__tree_node_free(vs_canvas *canvas, vs_tree_node *node);
 
 /* Pushes on `found` the nodes of `tree` that may meet `points`, and returns where they start. */
 static inline size_t vs__find_nodes(vs_canvas *canvas, vs_kd_node *tree, const vs_set *points) {
@@ -57,9 +59,9 @@ static inline size_t vs__find_nodes(vs_canvas *canvas, vs_kd_node *tree, const v
 }
 
 /* The same for a node's children. */
-size_t vs__find_children(vs_canvas *canvas, const vs_node *node, vs_set *points);
+size_t vs__find_children(vs_canvas *canvas, const vs_tree_node *node, vs_set *points);
 
-static inline bool vs__children_disjoint(const vs_node *node) {
+static inline bool vs__children_disjoint(const vs_tree_node *node) {
     return node->partition && node->partition->disjoint == VS_YES;
 }
 
@@ -68,7 +70,7 @@ vs_set *vs__pop_union(vs_canvas *canvas, size_t first);
 
 /* Makes a child into a composite view at the end of the node's history, and drops the views that
  * are then covered. */
-void vs__node_close(vs_canvas *canvas, vs_node *node, vs_node *child);
+void vs__tree_node_close(vs_canvas *canvas, vs_tree_node *node, vs_tree_node *child);
 
 /* Drops the subtrees and views that lie wholly below the horizon. */
 void vs__canvas_sweep(vs_canvas *canvas);

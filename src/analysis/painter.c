@@ -15,7 +15,7 @@ typedef struct viewer {
     vs_sightings *sightings;
 } viewer;
 
-static vs_set *look(const viewer *self, const vs_node *node, vs_set *points);
+static vs_set *look(const viewer *self, const vs_tree_node *node, vs_set *points);
 
 static void look_at_own(const viewer *self, const vs_history *own, vs_set *points) {
     if (!self->ids) {
@@ -27,13 +27,13 @@ static void look_at_own(const viewer *self, const vs_history *own, vs_set *point
         vs__layers_interfering(&self->scene, own, points, true, self->mode, self->ids);
 }
 
-static vs_set *look_into(const viewer *self, const vs_node *node, vs_set *points) {
+static vs_set *look_into(const viewer *self, const vs_tree_node *node, vs_set *points) {
     if (!node || !vs__modes_interfere(node->mode, self->mode)) return NULL;
     vs_set *shared = vs__set_intersect(self->scene.geometry, node->points, points);
     return shared ? look(self, node, shared) : NULL;
 }
 
-static vs_set *look_at_children(const viewer *self, const vs_node *node, vs_set *points) {
+static vs_set *look_at_children(const viewer *self, const vs_tree_node *node, vs_set *points) {
     vs_canvas *canvas = self->canvas;
     if (!node->children || !vs__modes_interfere(node->child_mode, self->mode)) return NULL;
     for (const vs_region *piece = self->region; vs__children_disjoint(node) && piece;
@@ -44,32 +44,33 @@ static vs_set *look_at_children(const viewer *self, const vs_node *node, vs_set 
     size_t first = vs__find_children(canvas, node, points), first_set = canvas->sets.count;
     while (canvas->found.count > first) {
         vs_set *covered =
-            look_into(self, vs__node_of(canvas->found.items[--canvas->found.count]), points);
+            look_into(self, vs__tree_node_of(canvas->found.items[--canvas->found.count]), points);
         if (covered) VS_PUSH(self->scene.heap, canvas->sets, covered);
     }
     return vs__pop_union(canvas, first_set);
 }
 
 static int compare_places(const void *a, const void *b) {
-    return VS_ORDER(vs__node_of(*(vs_kd_node *const *)a)->key,
-                    vs__node_of(*(vs_kd_node *const *)b)->key);
+    return VS_ORDER(vs__tree_node_of(*(vs_kd_node *const *)a)->key,
+                    vs__tree_node_of(*(vs_kd_node *const *)b)->key);
 }
 
 /* Returns the points that are still bare. */
-static vs_set *look_at_views(const viewer *self, const vs_node *node, vs_set *bare) {
+static vs_set *look_at_views(const viewer *self, const vs_tree_node *node, vs_set *bare) {
     vs_kd_leaves *found = &self->canvas->found;
     size_t first = vs__find_nodes(self->canvas, node->views, bare);
     if (found->count > first)
         vs__sort(found->items + first, found->count - first, sizeof *found->items, compare_places);
     while (bare && found->count > first)
-        bare = vs__set_subtract(self->scene.geometry, bare,
-                                look_into(self, vs__node_of(found->items[--found->count]), bare));
+        bare =
+            vs__set_subtract(self->scene.geometry, bare,
+                             look_into(self, vs__tree_node_of(found->items[--found->count]), bare));
     found->count = first;
     return bare;
 }
 
 /* Reports what is visible at some of the node's points, and returns those that a write covers. */
-static vs_set *look(const viewer *self, const vs_node *node, vs_set *points) {
+static vs_set *look(const viewer *self, const vs_tree_node *node, vs_set *points) {
     self->canvas->forest->work++;
     vs_set *covered = look_at_children(self, node, points);
     if (!node->views && !vs__has_own(node)) return covered;
@@ -102,34 +103,34 @@ typedef struct stroke {
 } stroke;
 
 /* Closes the children, other than `on_path`, that the entry may interfere with. */
-static void close_others(const stroke *self, vs_node *node, const vs_node *on_path) {
+static void close_others(const stroke *self, vs_tree_node *node, const vs_tree_node *on_path) {
     vs_canvas *canvas = self->canvas;
     int mode = self->entry->mode;
     if (!vs__modes_interfere(node->child_mode, mode)) return;
     size_t first = vs__find_children(canvas, node, self->points);
     while (canvas->found.count > first) {
-        vs_node *child = vs__node_of(canvas->found.items[--canvas->found.count]);
+        vs_tree_node *child = vs__tree_node_of(canvas->found.items[--canvas->found.count]);
         if (child != on_path && vs__modes_interfere(child->mode, mode) &&
             vs__sets_meet(&canvas->forest->geometry, child->points, self->points))
-            vs__node_close(canvas, node, child);
+            vs__tree_node_close(canvas, node, child);
     }
 }
 
-static void summarise(vs_node *node, const vs_entry *entry) {
+static void summarise(vs_tree_node *node, const vs_entry *entry) {
     node->mode = vs__modes_join(node->mode, entry->mode);
     node->newest = VS_MOST(node->newest, entry->id);
 }
 
 /* Goes one step down the entry's path. */
-static vs_node *descend(const stroke *self, vs_node *node, uint64_t key, vs_set *points) {
+static vs_tree_node *descend(const stroke *self, vs_tree_node *node, uint64_t key, vs_set *points) {
     vs_heap *heap = self->canvas->forest->heap;
     int mode = self->entry->mode;
-    vs_node *child = vs__map_get(&node->children_by_key, key);
+    vs_tree_node *child = vs__map_get(&node->children_by_key, key);
     if (!vs__children_disjoint(node)) close_others(self, node, child);
     summarise(node, self->entry);
     node->child_mode = node->children ? vs__modes_join(node->child_mode, mode) : mode;
     if (child) return child;
-    child = vs__node_create(self->canvas, points, mode);
+    child = vs__tree_node_create(self->canvas, points, mode);
     child->key = key;
     node->scattered |= points->count > 1;
     vs__map_put(heap, &node->children_by_key, key, child);
@@ -138,13 +139,13 @@ static vs_node *descend(const stroke *self, vs_node *node, uint64_t key, vs_set 
 }
 
 /* Under a region's node, loose points have even keys and partitions odd ones. */
-static vs_node *descend_to_points(const stroke *self, vs_node *node, vs_set *points) {
+static vs_tree_node *descend_to_points(const stroke *self, vs_tree_node *node, vs_set *points) {
     return points == node->points ? node : descend(self, node, 2 * points->id, points);
 }
 
-static vs_node *descend_to_region(const stroke *self, const vs_region *region) {
+static vs_tree_node *descend_to_region(const stroke *self, const vs_region *region) {
     if (!region->parent) return self->canvas->top;
-    vs_node *node = descend_to_region(self, region->parent);
+    vs_tree_node *node = descend_to_region(self, region->parent);
     vs_partition *partition = region->partition;
     if (!partition || region->partial) return descend_to_points(self, node, region->points);
     node = descend(self, node, 2 * partition->id + 1, node->points);
@@ -159,9 +160,10 @@ static void commit(vs_analysis *analysis, vs_area area, const vs_entry *entry) {
     vs_scene scene = vs__scene(analysis);
     if (canvas->nodes > FEW_NODES + 2 * canvas->swept) vs__canvas_sweep(canvas);
     stroke self = {canvas, area.points, entry};
-    vs_node *node = descend_to_points(&self, descend_to_region(&self, area.region), area.points);
+    vs_tree_node *node =
+        descend_to_points(&self, descend_to_region(&self, area.region), area.points);
     if (entry->mode == VS_MODE_WRITE) {
-        vs__node_empty(canvas, node);
+        vs__tree_node_empty(canvas, node);
         vs__history_write(&scene, &node->own, entry);
         node->opaque = true;
     } else {
@@ -175,7 +177,7 @@ static vs_analysis *create(const vs_analysis *head) {
     vs_canvas *canvas = VS_NEW(head->arena.heap, vs_canvas);
     canvas->analysis = *head;
     canvas->forest = head->root->forest;
-    canvas->top = vs__node_create(canvas, head->root->points, VS_MODE_WRITE);
+    canvas->top = vs__tree_node_create(canvas, head->root->points, VS_MODE_WRITE);
     canvas->top->leaf.plane = VS_KD_LEAF;
     return &canvas->analysis;
 }
@@ -183,7 +185,7 @@ static vs_analysis *create(const vs_analysis *head) {
 static void destroy(vs_analysis *analysis) {
     vs_canvas *canvas = (vs_canvas *)analysis;
     vs_heap *heap = canvas->forest->heap;
-    vs__node_free(canvas, canvas->top);
+    vs__tree_node_free(canvas, canvas->top);
     vs__arena_discard(&analysis->arena);
     vs__region_release(analysis->root);
     VS_DISCARD(heap, canvas->found);

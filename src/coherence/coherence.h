@@ -12,7 +12,7 @@
 #define VS_COHERENCE_COHERENCE_H
 
 #include "base/settings.h"
-#include "net/net.h"
+#include "net/collective.h"
 #include "plan/plan.h"
 
 enum { VS_NO_RANK = -1, VS_EVERY_RANK = -2 };

@@ -3,7 +3,7 @@
 #define VS_DERIVE_CLAIMS_H
 
 #include "derive/scan.h"
-#include "net/net.h"
+#include "net/collective.h"
 
 /* Some offsets in the root belong to a piece. */
 typedef struct vs_claim {

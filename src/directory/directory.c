@@ -82,11 +82,11 @@ static vs_directory *open_directory(vs_net *net, vs_partition *partition) {
     return directory;
 }
 
-static void answer(vs_partition *partition, const vs_parts *questions, vs_letters *letters) {
+static void answer(vs_partition *partition, const vs_fragments *questions, vs_letters *letters) {
     vs_forest *forest = partition->forest;
     vs_partition *posted = partition->directory->posted;
     vs_integers pieces = {0};
-    VS_EACH (vs_part, question, *questions) {
+    VS_EACH (vs_fragment, question, *questions) {
         int asker = (int)question->number;
         vs__partition_search(posted, question->points, &pieces);
         VS_EACH (int64_t, piece, pieces) {
@@ -102,9 +102,9 @@ static void answer(vs_partition *partition, const vs_parts *questions, vs_letter
 static void ask(vs_net *net, vs_partition *partition, vs_set *points) {
     vs_forest *forest = partition->forest;
     vs_letters letters = {0};
-    vs_parts questions = {0};
+    vs_fragments questions = {0};
     vs__atlas_post(forest, &open_directory(net, partition)->atlas, forest->rank, points, &letters);
-    vs__deliver_parts(net, forest, &letters, &questions);
+    vs__deliver_fragments(net, forest, &letters, &questions);
     answer(partition, &questions, &letters);
     VS_DISCARD(forest->heap, questions);
     vs__deliver_pieces(net, &letters, partition, true);

@@ -5,7 +5,7 @@
 #ifndef VS_DIRECTORY_DIRECTORY_H
 #define VS_DIRECTORY_DIRECTORY_H
 
-#include "net/net.h"
+#include "net/collective.h"
 #include "regions/partition.h"
 
 /* Makes the partition listed if that is the cheapest way to learn anything: on two ranks, which

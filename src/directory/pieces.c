@@ -10,9 +10,9 @@ void vs__post_piece(vs_forest *forest, vs_letters *letters, int rank, int64_t nu
     forest->work++;
 }
 
-static void read_parts(vs_forest *forest, const vs_bytes *bytes, vs_parts *arrived) {
+static void read_fragments(vs_forest *forest, const vs_bytes *bytes, vs_fragments *arrived) {
     for (const char *cursor = bytes->items; cursor != bytes->items + bytes->count;) {
-        vs_part next;
+        vs_fragment next;
         vs__take(&cursor, &next.number, sizeof next.number);
         next.points = vs__set_read(&forest->geometry, &cursor);
         VS_PUSH(forest->heap, *arrived, next);
@@ -20,17 +20,18 @@ static void read_parts(vs_forest *forest, const vs_bytes *bytes, vs_parts *arriv
     }
 }
 
-void vs__deliver_parts(vs_net *net, vs_forest *forest, vs_letters *letters, vs_parts *arrived) {
+void vs__deliver_fragments(vs_net *net, vs_forest *forest, vs_letters *letters,
+                           vs_fragments *arrived) {
     vs__net_exchange(net, letters);
-    VS_EACH (vs_letter, letter, *letters) read_parts(forest, &letter->bytes, arrived);
+    VS_EACH (vs_letter, letter, *letters) read_fragments(forest, &letter->bytes, arrived);
     vs__letters_discard(forest->heap, letters);
-    vs__sort_records(forest->heap, arrived->items, arrived->count, sizeof(vs_part));
+    vs__sort_records(forest->heap, arrived->items, arrived->count, sizeof(vs_fragment));
 }
 
 void vs__deliver_pieces(vs_net *net, vs_letters *letters, vs_partition *partition, bool partial) {
     vs_forest *forest = partition->forest;
-    vs_parts arrived = {0};
-    vs__deliver_parts(net, forest, letters, &arrived);
+    vs_fragments arrived = {0};
+    vs__deliver_fragments(net, forest, letters, &arrived);
     vs_sets sets = {0};
     for (size_t i = 0; i < arrived.count;) {
         int64_t piece = arrived.items[i].number;

@@ -3,7 +3,7 @@
 #ifndef VS_NET_GOSSIP_H
 #define VS_NET_GOSSIP_H
 
-#include "net/state.h"
+#include "net/net.h"
 
 /* Taken by the launching thread, so that every rank numbers its gossips alike. A gossip between
  * ranks whose calls have differed never ends, until the trail has found the difference. */

@@ -1,4 +1,4 @@
-#include "net/state.h"
+#include "net/net.h"
 
 #include "base/clock.h"
 #include "base/map.h"

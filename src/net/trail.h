@@ -8,7 +8,7 @@
 #ifndef VS_NET_TRAIL_H
 #define VS_NET_TRAIL_H
 
-#include "net/net.h"
+#include "net/collective.h"
 #include "net/transport.h"
 
 /* A call leaves one mark, and one more for each thing noted about it. */

@@ -6,6 +6,8 @@
 #ifndef VS_BASE_ERROR_H
 #define VS_BASE_ERROR_H
 
+#include "base/macros.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <viewshed.h>
@@ -14,11 +16,6 @@
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wclobbered"
 #endif
-
-#define VS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
-#define VS_COLD __attribute__((cold, noinline))
-#define VS_LEAST(a, b) ((a) < (b) ? (a) : (b))
-#define VS_MOST(a, b) ((a) > (b) ? (a) : (b))
 
 enum { VS_MESSAGE_SIZE = 492, VS_NAME_SIZE = 64 };
 

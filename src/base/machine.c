@@ -1,10 +1,11 @@
 #include "base/machine.h"
 
-#include "base/error.h"
+#include "base/macros.h"
 
 #include <hwloc.h>
 #include <limits.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

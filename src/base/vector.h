@@ -46,9 +46,6 @@ void *vs__shrink(vs_heap *heap, void *items, size_t item_size, size_t *capacity,
 #define VS_SORT(vector, compare)                                                                   \
     vs__sort((vector).items, (vector).count, sizeof *(vector).items, compare)
 
-/* -1, 0 or 1, for comparison functions. */
-#define VS_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* qsort, but one pass if the items are in order already, as they mostly are. */
 void vs__sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 

@@ -121,8 +121,3 @@ bool vs__run_combine(vs_worker *worker, vs_node *node) {
     vs__gossip_start(gossip, finish_list(shape, trees, record->failure), vs__caller(worker));
     return false;
 }
-
-void vs__future_release(vs_future *future) {
-    if (future && --future->references == 0)
-        vs__free(future->forest->heap, future, sizeof *future + future->size);
-}

@@ -99,6 +99,8 @@ void vs__exec_help(vs_exec *exec, uint64_t unfinished);
 /* Gives messages a turn, before the launching thread goes back to the program. */
 void vs__exec_poll(vs_exec *exec);
 
+/* Call it before the first launch. While `planned` is set, no history is shed, so that every
+ * predecessor is reported, and memory grows with the number of launches. */
 void vs__exec_observe(vs_exec *exec, const vs_observer *observer);
 
 /* Before the plan is submitted. */

@@ -34,8 +34,4 @@ typedef struct vs_observer {
     void (*finished)(void *context, uint64_t id, int worker, int64_t time);
 } vs_observer;
 
-/* Call it before the first launch. While `planned` is set, no history is shed, so that every
- * predecessor is reported, and memory grows with the number of launches. */
-void vs__observe(vs_runtime *runtime, const vs_observer *observer);
-
 #endif

@@ -2,18 +2,10 @@
 #ifndef VS_EXEC_TASK_H
 #define VS_EXEC_TASK_H
 
-#include "memory/pool.h"
+#include "exec/buffer.h"
 #include "memory/storage.h"
 #include "plan/shape.h"
 #include "sched/sched.h"
-
-/* A task's contributions to one reducing use, packed. The last part to be used up frees it. */
-typedef struct vs_buffer {
-    void *data;
-    size_t bytes;
-    _Atomic int64_t remaining; /* points */
-    const vs_failure *failure; /* that spoiled it */
-} vs_buffer;
 
 struct vs_future {
     vs_forest *forest;
@@ -108,12 +100,5 @@ static inline vs_memory vs__task_memory(const vs_task *task, int use) {
 }
 
 static inline void *vs__task_context(const vs_task *task) { return task->context; }
-
-/* Folds the buffer's elements at `positions` into `points`. False if there was no memory. */
-bool vs__buffer_fold(vs_pool *pool, const vs_buffer *buffer, const vs_set *positions,
-                     vs_memory memory, const vs_set *points, vs_fold_function fold);
-
-/* Says that this many of the buffer's points are no longer needed. */
-void vs__buffer_use_up(vs_pool *pool, vs_buffer *buffer, int64_t points);
 
 #endif

@@ -3,6 +3,22 @@
 
 #include <inttypes.h>
 
+static int do_nothing(vs_task *task) {
+    (void)task;
+    return 0;
+}
+
+vs_future *vs__launch_for(vs_call *call, vs_purpose purpose, vs_field *field, vs_region *region,
+                          vs_clause_kind privilege) {
+    /* The result carries nothing but any failure, to every rank. */
+    vs_clause clauses[] = {vs_use(privilege, field, vs_in_region(region), VS_NO_OPERATOR),
+                           vs_returns(VS_INT8, VS_OR)};
+    bool has_tasks = purpose == VS_TO_ACCESS || purpose == VS_TO_SETTLE;
+    vs_launch_info info = {sizeof info, do_nothing, call->name, .clause_count = 1 + has_tasks,
+                           .clauses = clauses};
+    return vs__launch(call, &info, &(vs_launch_extras){.trusted = true, .purpose = purpose});
+}
+
 static void need_region_of(vs_call *call, const vs_field *field, const vs_region *region) {
     vs__need(call, field, "the field");
     vs__need(call, region, "the region");

@@ -3,6 +3,25 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+extern inline vs_where vs_in_region(vs_region *region);
+extern inline vs_where vs_in_pieces(vs_partition *partition);
+extern inline vs_clause vs_use(vs_clause_kind privilege, vs_field *field, vs_where where,
+                               vs_operator op);
+
+vs_clause vs_arguments(const void *bytes, size_t size) {
+    return (vs_clause){VS_ARGUMENTS, .as.arguments = {bytes, size}};
+}
+
+vs_clause vs_input(vs_future *future) { return (vs_clause){VS_INPUT_FUTURE, .as.input = future}; }
+
+vs_clause vs_returns(vs_type type, vs_operator op) {
+    return (vs_clause){VS_RESULT_TYPE, op, .as.result = {type, 0}};
+}
+
+vs_clause vs_returns_sized(size_t size, vs_operator op) {
+    return (vs_clause){VS_RESULT_TYPE, op, .as.result = {VS_BYTES, size}};
+}
+
 void vs__refuse_launch(vs_call *call, const char *name, const char *file, int line,
                        vs_status status, const char *format, ...) {
     vs_failure cause;

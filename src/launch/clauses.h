@@ -1,5 +1,5 @@
-/* Checking a launch's clauses. These change nothing of the runtime's and raise on the call's own
- * forest, so a task that spawns uses them too. */
+/* Making and checking a launch's clauses. These change nothing of the runtime's and raise on the
+ * call's own forest, so a task that spawns uses them too. */
 #ifndef VS_LAUNCH_CLAUSES_H
 #define VS_LAUNCH_CLAUSES_H
 

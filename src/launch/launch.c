@@ -6,25 +6,6 @@
 
 enum { LAUNCHES_PER_LOOK = 16, LEAD_PER_WORKER = 512, LEAD_IN_LAUNCHES = 16, WIDTH_MEMORY = 64 };
 
-extern inline vs_where vs_in_region(vs_region *region);
-extern inline vs_where vs_in_pieces(vs_partition *partition);
-extern inline vs_clause vs_use(vs_clause_kind privilege, vs_field *field, vs_where where,
-                               vs_operator op);
-
-vs_clause vs_arguments(const void *bytes, size_t size) {
-    return (vs_clause){VS_ARGUMENTS, .as.arguments = {bytes, size}};
-}
-
-vs_clause vs_input(vs_future *future) { return (vs_clause){VS_INPUT_FUTURE, .as.input = future}; }
-
-vs_clause vs_returns(vs_type type, vs_operator op) {
-    return (vs_clause){VS_RESULT_TYPE, op, .as.result = {type, 0}};
-}
-
-vs_clause vs_returns_sized(size_t size, vs_operator op) {
-    return (vs_clause){VS_RESULT_TYPE, op, .as.result = {VS_BYTES, size}};
-}
-
 static void verify(vs_runtime *runtime, vs_analysis *analysis, const vs_field *field) {
     const char *broken = analysis->algorithm->verify(analysis);
     if (broken)
@@ -161,20 +142,4 @@ vs_future *vs_launch(vs_runtime *runtime, const vs_launch_info *launch) {
     vs__need(&call, runtime, "the runtime");
     vs_future *future = vs__launch(&call, launch, NULL);
     return vs__leave(&call), future;
-}
-
-static int do_nothing(vs_task *task) {
-    (void)task;
-    return 0;
-}
-
-vs_future *vs__launch_for(vs_call *call, vs_purpose purpose, vs_field *field, vs_region *region,
-                          vs_clause_kind privilege) {
-    /* The result carries nothing but any failure, to every rank. */
-    vs_clause clauses[] = {vs_use(privilege, field, vs_in_region(region), VS_NO_OPERATOR),
-                           vs_returns(VS_INT8, VS_OR)};
-    bool has_tasks = purpose == VS_TO_ACCESS || purpose == VS_TO_SETTLE;
-    vs_launch_info info = {sizeof info, do_nothing, call->name, .clause_count = 1 + has_tasks,
-                           .clauses = clauses};
-    return vs__launch(call, &info, &(vs_launch_extras){.trusted = true, .purpose = purpose});
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "exec/observer.h"
+#include "launch/runtime.h"
 
 struct observed {
     world *world;
@@ -38,7 +38,7 @@ static void note_step(void *context, const vs_step_notice *step) {
 observed *observe(world *world) {
     observed *seen = NEW(observed, 1);
     seen->world = world;
-    vs__observe(world->runtime, &(vs_observer){.context = seen, .planned = note_step});
+    vs__exec_observe(&world->runtime->exec, &(vs_observer){.context = seen, .planned = note_step});
     return seen;
 }
 

@@ -1,9 +1,7 @@
 #include "analysis/arena.h"
 
-#include <sys/mman.h>
-
 enum { FINE_CLASSES = 32, FINE_BYTES = FINE_CLASSES * VS_GRAIN, COARSE_GRAIN = 512 };
-enum { FIRST_STRETCH = 1024, HUGE_PAGE = 2 << 20, LARGEST_STRETCH = 8 * HUGE_PAGE };
+enum { FIRST_STRETCH = 1024, LARGEST_STRETCH = 16 << 20 };
 
 /* Larger blocks are the heap's. So are all, where it pools none for a sanitizer's sake. */
 static const size_t largest_block = VS_POOLED_BYTES > 0
@@ -33,9 +31,6 @@ static VS_COLD void add_stretch(vs_arena *arena, size_t least) {
     arena->newest = stretch;
     arena->next = (char *)(stretch + 1);
     arena->end = (char *)stretch + size;
-    size_t skipped = -(uintptr_t)stretch % HUGE_PAGE;
-    if (size >= skipped + HUGE_PAGE)
-        madvise((char *)stretch + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 void *vs__arena_take(vs_arena *arena, size_t size) {

@@ -18,8 +18,6 @@ void vs__describe(vs_failure *failure, vs_status status, const char *format, ...
 }
 
 void vs__keep_earliest(vs_failure *earliest, const vs_failure *other) {
-    if (other->status == VS_OK) return;
-    if (earliest->status == VS_OK || other->launch < earliest->launch ||
-        (other->launch == earliest->launch && other->piece < earliest->piece))
+    if (other->status && (!earliest->status || vs__earlier(earliest, other) == other))
         *earliest = *other;
 }

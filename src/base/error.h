@@ -37,6 +37,12 @@ void vs__describe(vs_failure *failure, vs_status status, const char *format, ...
 void vs__describe_list(vs_failure *failure, vs_status status, const char *format, va_list values)
     VS_PRINTF(3, 0);
 
+/* Either may be NULL. */
+static inline const vs_failure *vs__earlier(const vs_failure *a, const vs_failure *b) {
+    if (!a || !b) return a ? a : b;
+    return b->launch < a->launch || (b->launch == a->launch && b->piece < a->piece) ? b : a;
+}
+
 /* Replaces `earliest` by `other` if that is a failure and comes first. */
 void vs__keep_earliest(vs_failure *earliest, const vs_failure *other);
 

@@ -1,10 +1,11 @@
 #include "base/heap.h"
 
+#include "base/machine.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
 enum { SLAB_BYTES = 16 * 1024 };
-#define HUGE_PAGE ((size_t)2 << 20)
 
 void vs__raise(vs_heap *heap, vs_status status, const char *format, ...) {
     va_list values;
@@ -23,10 +24,8 @@ static void *new_block(vs_heap *heap, size_t size) {
     vs_block *block = size < PTRDIFF_MAX - sizeof *block ? malloc(sizeof *block + size) : NULL;
     heap->exhausted |= !block;
     if (!block) vs__raise(heap, VS_ERROR_MEMORY, "out of memory, asking for %zu bytes", size);
-    if (size >= 2 * HUGE_PAGE) { /* page faults would cost as much as filling it */
-        size_t skipped = HUGE_PAGE - (uintptr_t)block % HUGE_PAGE;
-        madvise((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    }
+    if (size >= (size_t)2 * VS_HUGE_PAGE) /* page faults would cost as much as filling it */
+        vs__advise_inside((char *)block, size, VS_HUGE_PAGE, MADV_HUGEPAGE);
     *block = (vs_block){.next = heap->blocks};
     if (block->next) block->next->previous = block;
     heap->blocks = block;

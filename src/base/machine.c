@@ -6,9 +6,11 @@
 #include <limits.h>
 #include <sched.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/sysinfo.h>
 
 enum { USUAL_CACHE_BYTES = 1 << 20 };
@@ -87,4 +89,9 @@ double vs__machine_bytes(void) {
     struct sysinfo info = {0};
     sysinfo(&info);
     return ((double)info.totalram + (double)info.totalswap) * info.mem_unit;
+}
+
+void vs__advise_inside(char *start, size_t bytes, size_t page, int advice) {
+    size_t skipped = (page - (uintptr_t)start % page) % page;
+    if (bytes >= skipped + page) madvise(start + skipped, (bytes - skipped) / page * page, advice);
 }

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { VS_MAX_CPUS = 8192 };
+enum { VS_MAX_CPUS = 8192, VS_HUGE_PAGE = 2 << 20 };
 
 /* Sets allowed[cpu] to 1 or 0, by the affinity mask. */
 void vs__allowed_cpus(int *allowed);
@@ -17,5 +17,8 @@ size_t vs__private_cache_bytes(void);
 
 /* Memory and swap. */
 double vs__machine_bytes(void);
+
+/* madvise, on the whole pages of size `page` among these bytes. */
+void vs__advise_inside(char *start, size_t bytes, size_t page, int advice);
 
 #endif

@@ -27,11 +27,6 @@ static inline bool vs__any_failure(vs_failures *failures) {
     return atomic_load_explicit(&failures->any, memory_order_relaxed);
 }
 
-static inline const vs_failure *vs__earlier(const vs_failure *a, const vs_failure *b) {
-    if (!a || !b) return a ? a : b;
-    return b->launch < a->launch || (b->launch == a->launch && b->piece < a->piece) ? b : a;
-}
-
 /* A copy that lasts as long as the runtime. */
 const vs_failure *vs__failure_log(vs_failures *failures, const vs_failure *failure);
 

@@ -1,12 +1,6 @@
 /* The launching program's side of futures. */
 #include "launch/runtime.h"
 
-void vs__future_wait(vs_call *call, vs_future *future, void *value) {
-    vs__exec_wait_for(&call->runtime->exec, future->step);
-    if (future->failure) vs__raise_failure(call->forest->heap, future->failure);
-    if (value) memcpy(value, future->value, future->size);
-}
-
 void vs__future_take(vs_call *call, vs_future *future, void *value) {
     vs__exec_wait_for(&call->runtime->exec, future->step);
     const vs_failure *failure = future->failure;
@@ -26,7 +20,8 @@ vs_status vs_future_wait(vs_future *future, void *value, size_t size) {
         vs__refuse(&call, VS_ERROR_ARGUMENT,
                    "the future's value is %zu bytes, but the size given is %zu", future->size,
                    size);
-    vs__future_wait(&call, future, value);
+    future->references++; /* the program keeps its own */
+    vs__future_take(&call, future, value);
     return vs__leave(&call);
 }
 

@@ -19,10 +19,8 @@ typedef struct vs_launch_extras {
 /* As vs_launch, but it works after a sticky error too. `extras` may be NULL. */
 vs_future *vs__launch(vs_call *call, const vs_launch_info *info, const vs_launch_extras *extras);
 
-/* Raises the failure that reached the future, on every rank. `value` may be NULL. */
-void vs__future_wait(vs_call *call, vs_future *future, void *value);
-
-/* The same, and gives up the future whatever happens. */
+/* Waits for a future, and gives it up. Raises the failure that reached it, on every rank. `value`
+ * may be NULL. */
 void vs__future_take(vs_call *call, vs_future *future, void *value);
 
 /* Says that an error kept a call from changing this field, so that reading it reports the error.

@@ -1,11 +1,12 @@
 #include "memory/storage.h"
 
+#include "base/machine.h"
 #include "geometry/order.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20, STAGGER_BYTES = 17 * 64, STAGGER_PLACES = 61 };
+enum { STAGGER_BYTES = 17 * 64, STAGGER_PLACES = 61 };
 
 void *vs__reserve(size_t bytes) {
     void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
@@ -34,11 +35,6 @@ void vs__storage_unmap(vs_storage *storage) {
     storage->mapping = NULL;
 }
 
-static void advise_inside(char *start, const char *end, size_t page, int advice) {
-    size_t skipped = (page - (uintptr_t)start % page) % page, bytes = (size_t)(end - start);
-    if (bytes >= skipped + page) madvise(start + skipped, (bytes - skipped) / page * page, advice);
-}
-
 /* Applies the advice to the pages inside each stretch of memory that the points fill. */
 static void advise(const vs_storage *storage, const vs_set *points, size_t page, int advice) {
     const vs_memory *memory = &storage->memory;
@@ -49,11 +45,11 @@ static void advise(const vs_storage *storage, const vs_set *points, size_t page,
     else
         for (vs_rows row = vs__rows(points); vs__next_row(&row);) {
             char *run = vs__memory_at(memory, row.start, points->dims);
-            if (start && run != end) advise_inside(start, end, page, advice);
+            if (start && run != end) vs__advise_inside(start, (size_t)(end - start), page, advice);
             if (run != end) start = run;
             end = run + (size_t)row.length * memory->size;
         }
-    if (start) advise_inside(start, end, page, advice);
+    if (start) vs__advise_inside(start, (size_t)(end - start), page, advice);
 }
 
 void vs__storage_trim(const vs_storage *storage, const vs_set *points) {
@@ -61,7 +57,7 @@ void vs__storage_trim(const vs_storage *storage, const vs_set *points) {
 }
 
 void vs__storage_advise(const vs_storage *storage, const vs_set *points) {
-    advise(storage, points, HUGE_PAGE, MADV_HUGEPAGE);
+    advise(storage, points, VS_HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 static size_t pages_touched(const vs_memory *memory, const vs_set *points, size_t page) {
@@ -76,10 +72,10 @@ static size_t pages_touched(const vs_memory *memory, const vs_set *points, size_
 }
 
 bool vs__advise_scattered(const vs_memory *memory, size_t bytes, const vs_set *points) {
-    if (bytes < 2 * HUGE_PAGE) return false;
+    if (bytes < 2 * VS_HUGE_PAGE) return false;
     size_t page = (size_t)sysconf(_SC_PAGESIZE), most = bytes / page / 5 * 4;
     size_t at_best = points->count + (size_t)points->volume * memory->size / page;
     if (at_best < most || pages_touched(memory, points, page) < most) return false;
-    advise_inside(memory->data, memory->data + bytes, HUGE_PAGE, MADV_HUGEPAGE);
+    vs__advise_inside(memory->data, bytes, VS_HUGE_PAGE, MADV_HUGEPAGE);
     return true;
 }

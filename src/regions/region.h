@@ -49,8 +49,7 @@ struct vs_field {
     vs_type type;
     size_t size, alignment; /* of an element */
     struct vs_storage *storage;
-    size_t storage_bytes; /* if not 0, that record goes with the field: tasks with empty uses read
-                             it */
+    size_t storage_bytes; /* of that record, which is freed with the field */
     struct vs_analysis *dependences;
     struct vs_copies *copies;
     struct vs_poison *poison;

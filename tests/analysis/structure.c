@@ -102,10 +102,10 @@ static void the_painter_nests_views(void **state) {
     stage_use(&stage, stage.root, SUM);
     assert_int_equal(stage.ids.count, 4);
 
-    const vs_node *top = ((vs_canvas *)stage.analysis)->top;
+    const vs_tree_node *top = ((vs_canvas *)stage.analysis)->top;
     assert_null(top->children);
-    const vs_node *first_half = vs__map_get(&vs__node_of(top->views)->children_by_key, 0);
-    assert_int_equal(vs__node_of(first_half->views)->children_by_key.count, 3);
+    const vs_tree_node *first_half = vs__map_get(&vs__tree_node_of(top->views)->children_by_key, 0);
+    assert_int_equal(vs__tree_node_of(first_half->views)->children_by_key.count, 3);
     vs__partition_release(thirds);
     vs__partition_release(halves);
     stage_close(&stage);

@@ -46,7 +46,7 @@ static const system_settings systems[] = {
     {"raycast-noreplay", "analysis=raycast,replay=off", MOST_RANKS},
     {"warnock", "analysis=warnock", MOST_RANKS},
     {"painter", "analysis=painter", MOST_RANKS},
-    {"raycast-replicated", "analysis=raycast,view_limit=0", 64},
+    {"raycast-replicated", "analysis=raycast,churn_limit=0", 64},
 };
 
 typedef struct simulation {

@@ -5,7 +5,7 @@
 #include "common/meter.h"
 #include "figures.h"
 
-/* Within the settling steps, ranks forget the early views and retreat from them. */
+/* Within the settling steps, ranks forget the early distributions and retreat from them. */
 enum { NODES_PER_PIECE = 8, SHUFFLE = 1000003, SETTLING_STEPS = 140 };
 
 static int make_ring(vs_task *task) {

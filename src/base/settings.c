@@ -24,7 +24,7 @@ static const key keys[] = {
     {AT(mpi), "off|on|auto", 0, 0},
     {AT(fold_limit), NULL, 1, 1 << 20},
     {AT(forget_after), NULL, 1, 1 << 30},
-    {AT(view_limit), NULL, 0, 1 << 30},
+    {AT(churn_limit), NULL, 0, 1 << 30},
     {AT(check), "off|on", 0, 0},
     {AT(verify), "off|on", 0, 0},
     {AT(stats), "off|on", 0, 0},
@@ -107,7 +107,7 @@ void vs__settings_read(vs_heap *heap, vs_settings *settings, const char *text) {
                               .mpi = VS_AUTO,
                               .fold_limit = 64,
                               .forget_after = 64,
-                              .view_limit = 64,
+                              .churn_limit = 64,
                               .stall = 60};
     read_list(heap, settings, text, "the settings");
     read_list(heap, settings, getenv("VIEWSHED_OPTIONS"), "VIEWSHED_OPTIONS");

@@ -10,7 +10,7 @@ enum { VS_MAX_WORKERS = 4096 };
 
 typedef struct vs_settings {
     int64_t workers; /* 0: this rank's share of the CPUs */
-    int64_t analysis, window, replay, mpi, fold_limit, forget_after, view_limit;
+    int64_t analysis, window, replay, mpi, fold_limit, forget_after, churn_limit;
     int64_t check, verify, stats, stall, delay;
     const char *report, *trace, *graph; /* paths, or NULL */
 } vs_settings;

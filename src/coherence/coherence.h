@@ -27,7 +27,8 @@ typedef struct vs_copies {
     int64_t pending;  /* points of buffers */
     uint64_t clock;   /* counts reductions, to tell a buffer's age */
     uint64_t version; /* 1 until a launch changes the field, on any rank */
-    bool dormant; /* some rank tracks points beyond its views, and no launch has used it since */
+    bool dormant; /* some rank tracks points that it does not need, and no launch has used it since
+                   */
     uint64_t retreat_delay; /* from waking to the next retreat */
 } vs_copies;
 

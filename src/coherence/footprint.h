@@ -1,10 +1,9 @@
 /* Which points each rank tracks, so that its work follows its own pieces and not the machine.
  *
- * A view is a region or a partition together with the ranks that it is launched on. Every rank sees
- * every launch, so all know, at no cost, when a root is used through a view that is new. Then, and
- * only then, they meet: each owner tells the ranks that will touch its points what their history
- * is. Views that go unused are forgotten, and the ranks then retreat to those that are left. A root
- * that gains views too fast for such meetings is tracked whole by every rank for a while. */
+ * All ranks know, at no cost, when a root is used through a distribution that is new. Then they
+ * meet: each owner tells the ranks that will touch its points what their history is. Distributions
+ * that go unused are forgotten, and the ranks then retreat to those that are left. A root that
+ * gains them too fast for such meetings is tracked whole by every rank for a while. */
 #ifndef VS_COHERENCE_FOOTPRINT_H
 #define VS_COHERENCE_FOOTPRINT_H
 

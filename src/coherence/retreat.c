@@ -12,13 +12,13 @@ typedef struct claim {
 
 typedef VS_VECTOR(claim) claims;
 
-/* Its views' points, those that the program has access to, and those of its buffers. */
-static vs_set *points_to_keep(vs_coherence *coherence, vs_field *field, vs_set *viewed) {
+/* The points that it needs, those that the program has access to, and those of its buffers. */
+static vs_set *points_to_keep(vs_coherence *coherence, vs_field *field, vs_set *needed) {
     vs_forest *forest = coherence->forest;
     vs_sets *sets = &coherence->sets;
     vs__look(coherence, field, (vs_area){field->root, field->copies->tracked});
     sets->count = 0;
-    VS_PUSH(forest->heap, *sets, viewed);
+    VS_PUSH(forest->heap, *sets, needed);
     VS_PUSH(forest->heap, *sets, field->lease.points);
     VS_EACH (const vs_sighting, seen, coherence->seen)
         if (seen->entry.mode > VS_MODE_READ && seen->entry.rank == forest->rank)
@@ -117,7 +117,7 @@ static void settle_in(vs_coherence *coherence, vs_field *field, vs_set *kept) {
     vs__storage_trim(field->storage, vs__set_subtract(geometry, all, kept));
 }
 
-void vs__retreat(vs_coherence *coherence, vs_region *root, vs_set *viewed) {
+void vs__retreat(vs_coherence *coherence, vs_region *root, vs_set *needed) {
     vs_forest *forest = coherence->forest;
     vs_field *const *fields = root->as_root->fields.items;
     size_t count = root->as_root->fields.count;
@@ -125,7 +125,7 @@ void vs__retreat(vs_coherence *coherence, vs_region *root, vs_set *viewed) {
     vs_sets kept = {0};
     vs_letters letters = {0};
     for (size_t i = 0; i < count; i++) {
-        VS_PUSH(forest->heap, kept, points_to_keep(coherence, fields[i], viewed));
+        VS_PUSH(forest->heap, kept, points_to_keep(coherence, fields[i], needed));
         write_claims(coherence, &letters, i, (vs_area){root, kept.items[i]});
     }
     vs__net_exchange(coherence->net, &letters);

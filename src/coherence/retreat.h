@@ -1,4 +1,4 @@
-/* Ranks cease to track the points that their views no longer give them.
+/* Ranks cease to track the points that their distributions no longer give them.
  *
  * Each claims, from the owners, the points that it goes on tracking, and says where its copy is
  * valid. An owner that has no use for a point leaves it to a rank with a valid copy, a claimant if
@@ -10,6 +10,6 @@
 #include "coherence/coherence.h"
 
 /* Collective, and no step may be unfinished on this rank. It gives back the pages that it drops. */
-void vs__retreat(vs_coherence *coherence, vs_region *root, vs_set *viewed);
+void vs__retreat(vs_coherence *coherence, vs_region *root, vs_set *needed);
 
 #endif

@@ -55,7 +55,7 @@ static void start_layers(vs_runtime *runtime, const void *unused) {
     vs__trail_call(
         &runtime->net, "vs_start", NULL, 0,
         vs__mix(vs__mix((uint64_t)settings->fold_limit, (uint64_t)settings->forget_after),
-                (uint64_t)settings->view_limit << 4 |
+                (uint64_t)settings->churn_limit << 4 |
                     (uint64_t)(settings->stats | !settings->report << 1 | !settings->trace << 2 |
                                !settings->graph << 3)));
     if (runtime->error.status) vs__trail_refusal(&runtime->net, runtime->error.message);

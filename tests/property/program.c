@@ -58,7 +58,7 @@ typedef struct program {
     step steps[MOST_STEPS];
     int count;
     bool with[FEATURE_COUNT];
-    int usual_pieces, fold_limit, forget_after, view_limit; /* these shape the order too */
+    int usual_pieces, fold_limit, forget_after, churn_limit; /* these shape the order too */
 } program;
 
 /* ---- Inventing it ---- */
@@ -104,7 +104,7 @@ static void choose_character(program *program, dice *dice) {
     program->usual_pieces = program->with[WITH_LARGE] ? large : small;
     program->fold_limit = roll_percent(dice, 50) ? roll_between(dice, 1, 4) : 16;
     program->forget_after = roll_percent(dice, 50) ? roll_between(dice, 1, 6) : 64;
-    program->view_limit = roll_percent(dice, 30) ? roll_below(dice, 3) : 64;
+    program->churn_limit = roll_percent(dice, 30) ? roll_below(dice, 3) : 64;
 }
 
 static program invent_program(const trial *trial) {
@@ -224,10 +224,10 @@ static run choose_run(const program *program, dice *dice, const char *analysis, 
     bool verify = roll_percent(dice, program->with[WITH_LARGE] ? 10 : 50);
     snprintf(chosen.settings, sizeof chosen.settings,
              "analysis=%s,replay=%s,workers=%d,window=%d,fold_limit=%d,delay=%d,verify=%s,"
-             "forget_after=%d,view_limit=%d",
+             "forget_after=%d,churn_limit=%d",
              analysis, replay ? "on" : "off", workers, window, program->fold_limit, delay,
              verify && program->with[WITH_VERIFY] ? "on" : "off", program->forget_after,
-             program->view_limit);
+             program->churn_limit);
     return chosen;
 }
 

@@ -15,7 +15,8 @@ set_source_files_properties(report/formats.c PROPERTIES
   OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/report/page.html)
 target_link_libraries(viewshed_objects PRIVATE
   viewshed_headers viewshed_internals ${VIEWSHED_DEPENDENCIES})
-target_compile_options(viewshed_objects PRIVATE -pthread -fno-semantic-interposition)
+target_compile_options(viewshed_objects PRIVATE
+  -pthread -fno-semantic-interposition -ftls-model=initial-exec)
 set_target_properties(viewshed_objects PROPERTIES
   C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 

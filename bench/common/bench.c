@@ -150,18 +150,28 @@ void bench_add_system(bench_entry entry, const char *system, void (*measure)(con
 
 /* ---- Running ---- */
 
+static void finish(child *running, results *table, bool *failed) {
+    if (running->entry != NULL && !child_finish(*running, table)) {
+        running->entry->rounds = 0;
+        *failed = true;
+    }
+    running->entry = NULL;
+}
+
 /* Gives a turn to each of the case's systems that has rounds left. Returns whether any had. */
 static bool run_round(const char *name, results *table, bool *failed) {
     bool ran = false;
+    child earlier = {NULL};
     for (bench_entry *entry = suite.entries; entry < suite.entries + suite.count; entry++) {
         if (entry->rounds <= 0 || strcmp(entry->name, name) != 0) continue;
         ran = true;
         entry->rounds--;
-        if (!child_run(entry, table)) {
-            entry->rounds = 0;
-            *failed = true;
-        }
+        if (!entry->paired || bench_cores() < 2) finish(&earlier, table, failed);
+        child later = child_start(entry);
+        finish(&earlier, table, failed);
+        earlier = later;
     }
+    finish(&earlier, table, failed);
     return ran;
 }
 

@@ -25,9 +25,10 @@ typedef struct bench_entry {
     const void *context;
     size_t context_size; /* if not 0, the context is copied */
 
-    int ranks;               /* above 1, run under the MPI launcher; left out if there is none */
-    int rounds;              /* 0 means 3 with --quick and 5 without */
-    bool full_only;          /* left out by --quick, unless --case asks for it */
+    int ranks;      /* above 1, run under the MPI launcher; left out if there is none */
+    int rounds;     /* 0 means 3 with --quick and 5 without */
+    bool full_only; /* left out by --quick, unless --case asks for it */
+    bool paired;    /* it counts rather than times, so two of the case's systems may run at once */
     const char *environment; /* NULL, or "NAME=value NAME=value" */
 } bench_entry;
 

@@ -102,12 +102,12 @@ static bool read_report(FILE *report, const bench_entry *entry, results *table) 
     return agrees;
 }
 
-bool child_run(const bench_entry *entry, results *table) {
+child child_start(bench_entry *entry) {
     int ends[2];
     fflush(stdout);
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0) bench_fail("cannot start a process: %s", strerror(errno));
-    if (child == 0) {
+    pid_t process = pipe(ends) == 0 ? fork() : -1;
+    if (process < 0) bench_fail("cannot start a process: %s", strerror(errno));
+    if (process == 0) {
         dup2(ends[1], STDOUT_FILENO);
         close(ends[0]);
         close(ends[1]);
@@ -116,11 +116,16 @@ bool child_run(const bench_entry *entry, results *table) {
     close(ends[1]);
     FILE *report = fdopen(ends[0], "r");
     if (report == NULL) bench_fail("cannot read from a process: %s", strerror(errno));
-    bool agrees = read_report(report, entry, table);
-    fclose(report);
+    return (child){entry, process, report};
+}
+
+bool child_finish(child started, results *table) {
+    const bench_entry *entry = started.entry;
+    bool agrees = read_report(started.report, entry, table);
+    fclose(started.report);
 
     int status = 0;
-    if (waitpid(child, &status, 0) == child && status == 0) return agrees;
+    if (waitpid(started.process, &status, 0) == started.process && status == 0) return agrees;
     fprintf(stderr, "%s: %s failed (%s)\n", entry->name, entry->system,
             WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "non-zero exit status");
     return false;

@@ -5,10 +5,22 @@
 #include "bench.h"
 #include "results.h"
 
+#include <stdio.h>
+#include <sys/types.h>
+
 bool child_can_run(const bench_entry *entry);
 
-/* Runs this program with `--run CASE,SYSTEM`, and gathers what it records or says why not. */
-bool child_run(const bench_entry *entry, results *table);
+typedef struct child {
+    bench_entry *entry;
+    pid_t process;
+    FILE *report;
+} child;
+
+/* Starts this program with `--run CASE,SYSTEM`. */
+child child_start(bench_entry *entry);
+
+/* Gathers what it records, or says why not. */
+bool child_finish(child started, results *table);
 
 /* The other side: measures the entry in this process. */
 void child_measure(const bench_entry *entry);

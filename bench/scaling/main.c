@@ -145,14 +145,14 @@ static void add(simulation run) {
     if (run.ranks > PAPER_RANKS && run.ranks < run.program->most_ranks) return;
     snprintf(name, sizeof name, "%s-%d", run.program->name, run.ranks);
     bool quick = run.program->most_ranks == MOST_RANKS &&
-                 (run.ranks == FEW_RANKS ||
-                  (run.ranks == PAPER_RANKS && strstr(run.system->name, "raycast")));
+                 (run.ranks == FEW_RANKS || run.ranks == PAPER_RANKS);
     bench_add(&(bench_entry){.name = name,
                              .system = run.system->name,
                              .measure = measure,
                              .context = &run,
                              .context_size = sizeof run,
                              .rounds = 1,
+                             .paired = true,
                              .full_only = !quick});
 }
 

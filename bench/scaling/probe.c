@@ -20,9 +20,11 @@ static double figures[FIGURES], when_warm[FIGURES], reserved_bytes;
 /* All ranks share one thread, and another runs whenever this one calls MPI. */
 static int64_t cpu_time, resumed;
 static int64_t cpu_at_nap;
-static bool timing_network, news; /* a message has started or ended since the last nap */
-static void leave_cpu(void) { cpu_time += vs__read_clock(CLOCK_THREAD_CPUTIME_ID) - resumed; }
-static void take_cpu(void) { resumed = vs__read_clock(CLOCK_THREAD_CPUTIME_ID); }
+static bool timing; /* the steps now running are the measured ones */
+static bool news;   /* a message has started or ended since the last nap */
+static int64_t read_cpu(void) { return timing ? vs__read_clock(CLOCK_THREAD_CPUTIME_ID) : 0; }
+static void leave_cpu(void) { cpu_time += read_cpu() - resumed; }
+static void take_cpu(void) { resumed = read_cpu(); }
 
 WRAP(void, vs__transport_start, vs_transport *transport, vs_transfer *transfer) {
     leave_cpu();
@@ -53,7 +55,7 @@ static void nap(void) {
     if (!news) cpu_time = cpu_at_nap; /* a look that found nothing is waiting, not work */
     cpu_at_nap = cpu_time;
     news = false;
-    smpi_usleep(timing_network ? 6 : 100);
+    smpi_usleep(timing ? 6 : 100);
     take_cpu();
 }
 
@@ -67,7 +69,6 @@ WRAP(int, sched_yield, void) { return nap(), 0; }
 WRAP(vs_runtime *, example_start, int argc, char **argv, const char *summary, const flag *flags) {
     vs_runtime *runtime = __real_example_start(argc, argv, summary, flags);
     reserved_bytes = (double)vs_count(runtime, VS_COUNT_RUNTIME_BYTES);
-    take_cpu();
     return runtime;
 }
 
@@ -89,7 +90,8 @@ WRAP(void, meter_step, meter *progress, double done) {
         figures[FIRST_WORK] = (double)vs_count(progress->runtime, VS_COUNT_ANALYSIS_WORK);
     if (progress->steps != WARM_STEPS) return;
     vs_wait(progress->runtime);
-    timing_network = true;
+    timing = true;
+    take_cpu();
     vs_wait(progress->runtime); /* so that no rank is still in a long sleep */
     read_counts(progress->runtime, when_warm);
 }
@@ -97,7 +99,7 @@ WRAP(void, meter_step, meter *progress, double done) {
 WRAP(void, meter_end, meter *progress, double work, const char *unit) {
     __real_meter_end(progress, work, unit);
     read_counts(progress->runtime, figures);
-    timing_network = false;
+    timing = false;
     for (int i = STEADY_WORK; i < FIGURES; i++)
         figures[i] = (figures[i] - when_warm[i]) / (double)(progress->steps - WARM_STEPS);
     figures[KEPT_BYTES] =

@@ -144,8 +144,10 @@ static void add(simulation run) {
     if (run.ranks > run.program->most_ranks || run.ranks > run.system->most_ranks) return;
     if (run.ranks > PAPER_RANKS && run.ranks < run.program->most_ranks) return;
     snprintf(name, sizeof name, "%s-%d", run.program->name, run.ranks);
-    bool quick = run.program->most_ranks == MOST_RANKS &&
-                 (run.ranks == FEW_RANKS || run.ranks == PAPER_RANKS);
+    /* A quick run has time for the other analyses at the larger size in one application only. */
+    bool large = run.ranks == PAPER_RANKS &&
+                 (run.program == applications || strstr(run.system->name, "raycast"));
+    bool quick = run.program->most_ranks == MOST_RANKS && (run.ranks == FEW_RANKS || large);
     bench_add(&(bench_entry){.name = name,
                              .system = run.system->name,
                              .measure = measure,

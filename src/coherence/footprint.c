@@ -5,7 +5,7 @@
 #include "coherence/retreat.h"
 #include "directory/directory.h"
 
-enum { DELAY_GROWTH = 8, GRACE_IN_PATIENCES = 16 };
+enum { DELAY_GROWTH = 8, GRACE_IN_PATIENCES = 16, FEW_RANKS = 64 };
 
 /* All but the sets is the same on every rank. */
 typedef struct vs_footprint {
@@ -15,6 +15,7 @@ typedef struct vs_footprint {
     uint64_t version; /* changes when that may have grown */
     bool whole;
     int64_t arrivals; /* of new distributions, since the last review */
+    int64_t churn;    /* earlier arrivals, halved at each review */
     uint64_t review_at;
     uint64_t retreat_at; /* or 0 */
 } vs_footprint;
@@ -54,6 +55,7 @@ static void review(vs_coherence *coherence, vs_footprint *footprint) {
     bool expired = vs__distributions_expire(coherence->forest->heap, recent);
     bool calmed = footprint->whole && footprint->arrivals == 0 && coherence->settings->churn_limit;
     footprint->whole &= !calmed;
+    footprint->churn = calmed ? 0 : (footprint->churn + footprint->arrivals) / 2;
     footprint->arrivals = 0;
     footprint->review_at = recent->now + recent->patience;
     if (footprint->whole || (!expired && !calmed)) return;
@@ -132,7 +134,8 @@ static void widen(vs_coherence *coherence, const vs_shape *shape, const vs_decla
     vs_footprint *footprint = footprint_of(use->field);
     vs_region *root = use->field->root;
     VS_EACH (vs_field *, field, root->as_root->fields) wake(coherence, *field);
-    footprint->whole = footprint->arrivals > coherence->settings->churn_limit;
+    int64_t limit = coherence->settings->churn_limit;
+    footprint->whole = limit == 0 || footprint->churn + footprint->arrivals > limit;
     if (footprint->whole) footprint->retreat_at = 0;
     vs_set *gained = footprint->whole ? root->points : added->mine;
     vs__set_assign(&footprint->needed,
@@ -174,7 +177,8 @@ void vs__footprints_update(vs_coherence *coherence, const vs_shape *shape) {
         vs_footprint *footprint = footprint_of(shape->uses[i].field);
         vs_distribution *added =
             vs__distribution_add(&coherence->forest->geometry, &footprint->recent, shape, i);
-        footprint->arrivals++;
+        /* Among many ranks, a look at all of an index launch costs more than a meeting does. */
+        footprint->arrivals += !shape->indexed || coherence->forest->ranks <= FEW_RANKS;
         if (!footprint->whole) widen(coherence, shape, &shape->uses[i], added);
     }
     for (uint32_t i = 0; i < shape->use_count; i++)

@@ -55,12 +55,17 @@ static void bequeath(vs_coherence *coherence, vs_field *field, vs_set *points, i
     vs__note_copy(coherence, field, (vs_area){field->root, points}, VS_MODE_WRITE, heir);
 }
 
+static int compare_ranks(const void *a, const void *b) {
+    return ((const vs_sighting *)a)->entry.rank - ((const vs_sighting *)b)->entry.rank;
+}
+
 /* Rewrites the history of points that this rank owns. The last heir to be named stands. */
 static void choose_owners(vs_coherence *coherence, vs_field *field, vs_area owned,
                           const claims *made) {
     int rank = coherence->forest->rank;
     vs_analysis *history = field->copies->history;
     vs__look(coherence, field, owned);
+    VS_SORT(coherence->seen, compare_ranks); /* so that every analysis gives the same heirs */
     bequeath(coherence, field, owned.points, rank);
     VS_EACH (const vs_sighting, seen, coherence->seen)
         if (seen->entry.mode == VS_MODE_READ && seen->entry.rank != VS_EVERY_RANK)

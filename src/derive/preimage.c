@@ -48,15 +48,14 @@ static void claim_by_target(vs_stint *stint) {
     vs__claims_flush(&claims);
 }
 
-/* Whether listing the whole target costs this rank no more than reading its values does. A piece
+/* Whether looking at the whole target costs this rank no more than reading its values does. A piece
  * has about as many rows as its boxes, which exist already, or as the bounds of its parent. */
-static bool worth_listing(vs_call *call, vs_partition *target, const vs_region *parent) {
-    if (!vs__partition_try_listing(vs__net(call->runtime), target)) return false;
+static bool worth_all_pieces(vs_call *call, const vs_partition *target, const vs_region *parent) {
     vs_box bounds = vs__set_bounds(target->parent->points, target->parent->dims);
     double rows = (double)target->count;
     for (int axis = 0; axis < bounds.dims - 1; axis++)
         rows *= (double)(bounds.hi[axis] - bounds.lo[axis]);
-    return rows <= FEW_ROWS ||
+    return (target->kind != VS_SPREAD && rows <= FEW_ROWS) ||
            (call->forest->ranks <= 2 && rows <= (double)vs__set_volume(parent->points));
 }
 
@@ -79,16 +78,13 @@ static void prepare(vs_call *call, search *job, vs_partition *stretches, vs_part
     vs_forest *forest = call->forest;
     vs_integers pieces = {0};
     vs_sets sets = {0};
-    vs_set *reached = NULL;
-    if (worth_listing(call, target, stretches->parent)) {
-        vs__pieces_to_make(target, &pieces);
-    } else {
-        reached = survey(call, job->pointers, stretches);
-        vs__partition_learn(vs__net(call->runtime), target, reached);
-        vs__partition_search(target, reached, &pieces);
-    }
+    bool all = worth_all_pieces(call, target, stretches->parent);
+    vs_set *reached =
+        all ? vs__set_retain(target->parent->points) : survey(call, job->pointers, stretches);
+    vs__partition_learn(vs__net(call->runtime), target, reached);
+    vs__partition_search(target, reached, &pieces);
     /* A box may have far more rows than there are values. */
-    bool clip = reached && reached->dims > 1;
+    bool clip = !all && reached && reached->dims > 1;
     VS_EACH (int64_t, piece, pieces) {
         vs_set *points = vs__piece(target, *piece)->points;
         VS_PUSH(forest->heap, sets,

@@ -42,29 +42,18 @@ static void discard_holding(vs_heap *heap, holding *held) {
     VS_DISCARD(heap, held->sets);
 }
 
-/* Sends each piece to the rank that a placement gives it, or, if `swap`, to the other rank. */
-static void send_holding(vs_net *net, vs_partition *partition, const vs_placement *placement,
-                         bool swap) {
+/* Sends each piece to the rank that a placement gives it. */
+static void send_holding(vs_net *net, vs_partition *partition, const vs_placement *placement) {
     vs_forest *forest = partition->forest;
     holding held = list_holding(partition);
     vs_letters letters = {0};
     for (size_t i = 0; i < held.sets.count; i++) {
         int64_t piece = held.numbers.items[i];
-        int rank =
-            swap ? 1 - forest->rank : vs__placed_on(forest, placement, partition->count, piece);
+        int rank = vs__placed_on(forest, placement, partition->count, piece);
         if (rank != forest->rank) vs__post_piece(forest, &letters, rank, piece, held.sets.items[i]);
     }
     discard_holding(forest->heap, &held);
     vs__deliver_pieces(net, &letters, partition, false);
-}
-
-bool vs__partition_try_listing(vs_net *net, vs_partition *partition) {
-    if (partition->kind == VS_SPREAD && partition->forest->ranks == 2) {
-        send_holding(net, partition, NULL, true);
-        vs__set_assign(&partition->known, partition->parent->root->points);
-        partition->kind = VS_LISTED;
-    }
-    return partition->kind != VS_SPREAD;
 }
 
 static vs_directory *open_directory(vs_net *net, vs_partition *partition) {
@@ -82,9 +71,10 @@ static vs_directory *open_directory(vs_net *net, vs_partition *partition) {
     return directory;
 }
 
-static void answer(vs_partition *partition, const vs_fragments *questions, vs_letters *letters) {
+/* `posted` has the pieces, as far as they lie where this rank is asked. */
+static void answer(vs_partition *partition, vs_partition *posted, const vs_fragments *questions,
+                   vs_letters *letters) {
     vs_forest *forest = partition->forest;
-    vs_partition *posted = partition->directory->posted;
     vs_integers pieces = {0};
     VS_EACH (vs_fragment, question, *questions) {
         int asker = (int)question->number;
@@ -103,9 +93,16 @@ static void ask(vs_net *net, vs_partition *partition, vs_set *points) {
     vs_forest *forest = partition->forest;
     vs_letters letters = {0};
     vs_fragments questions = {0};
-    vs__atlas_post(forest, &open_directory(net, partition)->atlas, forest->rank, points, &letters);
+    vs_partition *posted = partition;
+    if (forest->ranks > 2) {
+        vs_directory *directory = open_directory(net, partition);
+        posted = directory->posted;
+        vs__atlas_post(forest, &directory->atlas, forest->rank, points, &letters);
+    } else if (points) { /* there is only one rank to ask */
+        vs__post_piece(forest, &letters, 1 - forest->rank, forest->rank, points);
+    }
     vs__deliver_fragments(net, forest, &letters, &questions);
-    answer(partition, &questions, &letters);
+    answer(partition, posted, &questions, &letters);
     VS_DISCARD(forest->heap, questions);
     vs__deliver_pieces(net, &letters, partition, true);
 }
@@ -121,12 +118,13 @@ static void know_own_pieces(vs_partition *partition) {
 void vs__partition_learn(vs_net *net, vs_partition *partition, vs_set *points) {
     if (partition->kind != VS_SPREAD) return;
     vs_geometry *geometry = &partition->forest->geometry;
-    if (!partition->known && partition->disjoint == VS_YES) know_own_pieces(partition);
+    bool wants_all = points == partition->parent->points;
+    if (!partition->known && partition->disjoint == VS_YES && !wants_all)
+        know_own_pieces(partition);
     vs_set *unknown = vs__set_subtract(geometry, points, partition->known);
     vs_set *wanted = vs__set_intersect(geometry, unknown, partition->parent->points);
     int64_t anyone_asks = wanted != NULL;
     vs__net_allreduce(net, &anyone_asks, sizeof anyone_asks, vs__merge_maxima);
-    if (anyone_asks && vs__partition_try_listing(net, partition)) return;
     if (anyone_asks) ask(net, partition, wanted);
     vs__set_assign(&partition->known, vs__set_unite(geometry, partition->known, unknown));
 }
@@ -136,7 +134,7 @@ void vs__partition_fetch(vs_net *net, vs_partition *partition, vs_placement *pla
     uint64_t id = placement ? placement->id : 0;
     VS_EACH (uint64_t, fetched, partition->fetched)
         if (*fetched == id) return;
-    send_holding(net, partition, placement, false);
+    send_holding(net, partition, placement);
     VS_PUSH(partition->forest->heap, partition->fetched, id);
 }
 
@@ -164,7 +162,7 @@ static vs_set *broadcast(vs_net *net, vs_forest *forest, const vs_set *points, b
 }
 
 void vs__partition_publish(vs_net *net, vs_partition *partition, int64_t piece) {
-    if (vs__partition_try_listing(net, partition)) return;
+    if (partition->kind != VS_SPREAD) return;
     vs_forest *forest = partition->forest;
     vs_map *published = &directory_of(partition)->published;
     if (vs__map_get(published, (uint64_t)piece)) return;
@@ -186,7 +184,7 @@ static void settle_by_cells(vs_net *net, vs_partition *partition) {
 
 void vs__partition_settle(vs_net *net, vs_partition *partition) {
     if (partition->disjoint && partition->complete) return;
-    if (vs__partition_try_listing(net, partition))
+    if (partition->kind != VS_SPREAD)
         vs__partition_classify(partition);
     else
         settle_by_cells(net, partition);

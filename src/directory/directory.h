@@ -8,10 +8,6 @@
 #include "net/collective.h"
 #include "regions/partition.h"
 
-/* Makes the partition listed if that is the cheapest way to learn anything: on two ranks, which
- * just swap their pieces. Returns whether it is now anything but spread. */
-bool vs__partition_try_listing(vs_net *net, vs_partition *partition);
-
 /* Afterwards this rank knows every piece within `points`, which may differ from rank to rank. */
 void vs__partition_learn(vs_net *net, vs_partition *partition, vs_set *points);
 

@@ -223,8 +223,7 @@ void vs__partition_classify(vs_partition *partition) {
 }
 
 vs_set *vs__partition_cover(vs_partition *partition) {
-    bool ever_spread = partition->spreads && partition->forest->ranks > 1;
-    if (partition->kind != VS_LISTED || ever_spread || partition->complete == VS_YES)
+    if (partition->kind != VS_LISTED || partition->complete == VS_YES)
         return partition->parent->points;
     if (!partition->cover) measure(partition);
     return partition->cover;

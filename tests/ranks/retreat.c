@@ -57,6 +57,27 @@ static void work_follows_own_pieces_again_after_everyone_read_everything(fixture
     expect_between(upset, 1, work_elsewhere(f, fresh, pieces) * 3 / 2);
 }
 
+/* The analysis work for each launch of a loop that runs on the first rank alone. */
+static int64_t work_of_single_launches(fixture *f, int64_t each) {
+    enum { ROUNDS = 3 };
+    line line = make_line(f, each);
+    vs_partition *cells = vs_partition_equal(line.all, each * f->ranks);
+    VS_LAUNCH(f->rt, number, vs_write(line.values, cells));
+    int64_t before = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        before = vs_count(f->rt, VS_COUNT_ANALYSIS_WORK);
+        for (int64_t cell = 0; cell < each; cell++)
+            VS_LAUNCH(f->rt, add, vs_read_write(line.values, vs_piece(cells, cell)), BY(1));
+    }
+    return (vs_count(f->rt, VS_COUNT_ANALYSIS_WORK) - before) / each;
+}
+
+static void single_launches_cost_other_ranks_the_same_at_any_size(fixture *f) {
+    restart(f, "replay=off");
+    int64_t few = work_of_single_launches(f, 8), many = work_of_single_launches(f, 2048);
+    if (f->rank > 0) expect_between(few + many, 0, 2);
+}
+
 static void the_only_copy_stays(fixture *f) {
     scene made = make_scene(f);
     VS_LAUNCH(f->rt, number, vs_write(made.line.values, made.line.all));
@@ -111,6 +132,7 @@ static void a_failure_is_left_with_the_points(fixture *f) {
 
 const test retreat_tests[] = {
     TEST_ONCE(work_follows_own_pieces_again_after_everyone_read_everything),
+    TEST_ONCE(single_launches_cost_other_ranks_the_same_at_any_size),
     TEST(the_only_copy_stays),
     TEST(an_owner_leaves_its_points_to_those_with_copies),
     TEST(buffers_that_are_not_yet_folded_stay),

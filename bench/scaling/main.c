@@ -32,7 +32,7 @@ static const application applications[] = {
     {"stencil", MOST_RANKS, 33e3, 20000.0 / STENCIL_SIDE},
     {"circuit", MOST_RANKS, 39e3, 50000.0 / CIRCUIT_NODES},
     {"hydro", 1024, 78e3, 2720.0 / HYDRO_SIDE},
-    {"upset", PAPER_RANKS, 0, 0},
+    {"upset", 256, 0, 0}, /* in its start, every rank hears from every other */
 };
 
 typedef struct system_settings {
@@ -141,8 +141,7 @@ static void measure(const void *context) {
 
 static void add(simulation run) {
     char name[TEXT_SIZE];
-    if (run.ranks > run.program->most_ranks || run.ranks > run.system->most_ranks) return;
-    if (run.ranks > PAPER_RANKS && run.ranks < run.program->most_ranks) return;
+    if (run.ranks > run.system->most_ranks) return;
     snprintf(name, sizeof name, "%s-%d", run.program->name, run.ranks);
     /* A quick run has time for the other analyses at the larger size in one application only. */
     bool large = run.ranks == PAPER_RANKS &&
@@ -158,12 +157,19 @@ static void add(simulation run) {
                              .full_only = !quick});
 }
 
+static void add_size(const application *program, int ranks) {
+    for (size_t system = 0; system < sizeof systems / sizeof *systems; system++)
+        add((simulation){program, &systems[system], ranks});
+}
+
 int main(int argc, char **argv) {
-    static const int sizes[] = {1, FEW_RANKS, 64, PAPER_RANKS, 1024, MOST_RANKS};
+    static const int sizes[] = {1, FEW_RANKS, 64, PAPER_RANKS};
     bench_start(argc, argv);
-    for (size_t program = 0; program < sizeof applications / sizeof *applications; program++)
+    for (size_t i = 0; i < sizeof applications / sizeof *applications; i++) {
+        const application *program = &applications[i];
         for (size_t size = 0; size < sizeof sizes / sizeof *sizes; size++)
-            for (size_t system = 0; system < sizeof systems / sizeof *systems; system++)
-                add((simulation){&applications[program], &systems[system], sizes[size]});
+            if (sizes[size] < program->most_ranks) add_size(program, sizes[size]);
+        add_size(program, program->most_ranks);
+    }
     return bench_finish();
 }

@@ -366,7 +366,8 @@ typedef struct vs_launch_info {
 } vs_launch_info;
 
 /* Returns the future if the launch has a result, and NULL otherwise. It may run earlier tasks
- * before it returns, when many are unfinished, or this one, when it is ready and very short. */
+ * before it returns, when many are unfinished, or this one, when it is ready and very short. When
+ * the regions and partitions in use change, it may wait for earlier tasks and for other ranks. */
 vs_future *vs_launch(vs_runtime *runtime, const vs_launch_info *launch);
 #define VS_LAUNCH(runtime, function, ...) VS_CALL_(vs_launch, runtime, function, __VA_ARGS__)
 

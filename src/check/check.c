@@ -18,7 +18,7 @@ static void publish(vs_task *task, const char *outputs) {
         if (use->reduction)
             memcpy(task->buffers[use->buffer].data, outputs, bytes);
         else
-            vs__unpack(use->field->storage->memory, task->points[i], outputs);
+            vs__unpack(&use->field->storage->memory, task->points[i], outputs);
         outputs += bytes;
     }
 }

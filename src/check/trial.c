@@ -84,7 +84,7 @@ static void fill_use(const vs_task *task, uint32_t index, vs_trial trial) {
     const vs_memory *copy = &task->memory[index];
     const vs_set *points = task->points[index];
     if (use->reduction) {
-        vs__fill(*copy, points, use->reduction->identity);
+        vs__fill(copy, points, use->reduction->identity);
         return;
     }
     for (vs_rows row = vs__rows(points); vs__next_row(&row);) {
@@ -138,7 +138,7 @@ static void collect_outputs(vs_checker *checker, const vs_task *task, vs_bytes *
         size_t bytes = vs__output_bytes(task, i);
         if (bytes == 0) continue;
         VS_RESERVE(&checker->heap, *outputs, bytes);
-        vs__pack(task->memory[i], task->points[i], outputs->items + outputs->count);
+        vs__pack(&task->memory[i], task->points[i], outputs->items + outputs->count);
         outputs->count += bytes;
     }
     vs__append(&checker->heap, outputs, task->result, shape->result_size);

@@ -143,11 +143,11 @@ static void load_stretch(vs_stint *stint) {
     const reading *self = stint->context;
     const vs_set *points = vs__task_points(stint->task, 0);
     if (!points) return;
-    const vs_memory memory = vs__task_memory(stint->task, 0);
+    const vs_memory *memory = vs__task_memory(stint->task, 0);
     const vs_box first = vs__box_of(points->ranges, points->dims);
     int64_t skipped = vs__offset_of(&self->job->catalogue.datasets[self->index].bounds, first.lo);
-    read_values(stint, vs__memory_at(&memory, first.lo, points->dims),
-                (size_t)points->volume * memory.size, (uint64_t)skipped * memory.size);
+    read_values(stint, vs__memory_at(memory, first.lo, points->dims),
+                (size_t)points->volume * memory->size, (uint64_t)skipped * memory->size);
 }
 
 static void load_field(vs_checkpoint *job, int index) {

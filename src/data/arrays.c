@@ -40,17 +40,17 @@ static inline void move_row(char *to, int64_t to_step, const char *from, int64_t
 
 static void move_rows(vs_stint *stint) {
     const transfer *job = stint->context;
-    const vs_memory memory = vs__task_memory(stint->task, 0);
+    const vs_memory *memory = vs__task_memory(stint->task, 0);
     int dims = job->box.dims;
     for (vs_rows row = vs__rows(vs__task_points(stint->task, 0)); vs__next_row(&row);) {
-        char *inside = vs__memory_at(&memory, row.start, dims), *outside = job->array;
+        char *inside = vs__memory_at(memory, row.start, dims), *outside = job->array;
         for (int axis = 0; axis < dims; axis++)
             outside += (row.start[axis] - job->box.lo[axis]) * job->strides[axis];
-        int64_t inner_step = (int64_t)memory.size, outer_step = job->strides[dims - 1];
+        int64_t inner_step = (int64_t)memory->size, outer_step = job->strides[dims - 1];
         if (job->privilege == VS_READ)
-            move_row(outside, outer_step, inside, inner_step, row.length, memory.size);
+            move_row(outside, outer_step, inside, inner_step, row.length, memory->size);
         else
-            move_row(inside, inner_step, outside, outer_step, row.length, memory.size);
+            move_row(inside, inner_step, outside, outer_step, row.length, memory->size);
     }
 }
 

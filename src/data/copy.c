@@ -11,7 +11,7 @@ enum { TARGET, SOURCE };
 
 /* Where a walk over a set's elements in memory has got to. */
 typedef struct cursor {
-    vs_memory memory;
+    const vs_memory *memory;
     vs_rows row;
     char *next;
     size_t left; /* bytes of the row */
@@ -20,8 +20,8 @@ typedef struct cursor {
 static inline bool refill(cursor *walk) {
     if (walk->left > 0) return true;
     if (!vs__next_row(&walk->row)) return false;
-    walk->next = vs__memory_at(&walk->memory, walk->row.start, walk->row.set->dims);
-    walk->left = (size_t)walk->row.length * walk->memory.size;
+    walk->next = vs__memory_at(walk->memory, walk->row.start, walk->row.set->dims);
+    walk->left = (size_t)walk->row.length * walk->memory->size;
     return true;
 }
 
@@ -54,13 +54,15 @@ __attribute__((always_inline)) static inline void copy_each(const vs_memory *tar
 static int copy(vs_task *task) {
     const vs_set *to = vs__task_points(task, TARGET), *from = vs__task_points(task, SOURCE);
     if (!to) return 0;
-    vs_memory target = vs__task_memory(task, TARGET), source = vs__task_memory(task, SOURCE);
-    char *dense_target = vs__contiguous(&target, to), *dense_source = vs__contiguous(&source, from);
-    size_t bytes = (size_t)to->volume * target.size;
+    const vs_memory *target = vs__task_memory(task, TARGET),
+                    *source = vs__task_memory(task, SOURCE);
+    char *dense_target = vs__contiguous(target, to), *dense_source = vs__contiguous(source, from);
+    size_t bytes = (size_t)to->volume * target->size;
     bool flat = vs__set_flat_list(to) && vs__set_flat_list(from);
     if (dense_target && dense_source) {
         memmove(dense_target, dense_source, bytes);
-    } else if (target.data == source.data && vs__ranges_meet(to->bounds, from->bounds, to->dims)) {
+    } else if (target->data == source->data &&
+               vs__ranges_meet(to->bounds, from->bounds, to->dims)) {
         void *saved = malloc(bytes);
         if (!saved) vs__task_abort(task, VS_ERROR_MEMORY, "out of memory for %zu bytes", bytes);
         vs__pack(source, from, saved);
@@ -70,10 +72,10 @@ static int copy(vs_task *task) {
         vs__pack(source, from, dense_target);
     } else if (dense_source) {
         vs__unpack(target, to, dense_source);
-    } else if (flat && target.size == sizeof(int64_t)) {
-        copy_each(&target, to, &source, from, sizeof(int64_t));
-    } else if (flat && target.size == sizeof(int32_t)) {
-        copy_each(&target, to, &source, from, sizeof(int32_t));
+    } else if (flat && target->size == sizeof(int64_t)) {
+        copy_each(target, to, source, from, sizeof(int64_t));
+    } else if (flat && target->size == sizeof(int32_t)) {
+        copy_each(target, to, source, from, sizeof(int32_t));
     } else {
         copy_rows((cursor){.memory = target, .row = vs__rows(to)},
                   (cursor){.memory = source, .row = vs__rows(from)});

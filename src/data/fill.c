@@ -3,8 +3,8 @@
 #include "launch/launch.h"
 
 static int fill(vs_task *task) {
-    vs_memory memory = vs__task_memory(task, 0);
-    vs__fill(memory, vs__task_points(task, 0), vs_task_arguments(task, memory.size));
+    const vs_memory *memory = vs__task_memory(task, 0);
+    vs__fill(memory, vs__task_points(task, 0), vs_task_arguments(task, memory->size));
     return 0;
 }
 

@@ -32,19 +32,19 @@ static void sort_elements(vs_stint *stint) {
     const move *job = stint->context;
     const vs_set *points = vs__task_points(stint->task, 0);
     if (!points) return;
-    const vs_memory memory = vs__task_memory(stint->task, 0);
+    const vs_memory *memory = vs__task_memory(stint->task, 0);
     int64_t first = vs__route_stretch(job->route, stint)->slot;
     const uint32_t *slots = job->route->slots.items + first;
-    char *sorted = job->sorted.items + (size_t)first * memory.size;
+    char *sorted = job->sorted.items + (size_t)first * memory->size;
     for (const vs_range *run = points->ranges; run != points->ranges + points->count; run++) {
-        const char *elements = vs__memory_at(&memory, &run->lo, 1);
+        const char *elements = vs__memory_at(memory, &run->lo, 1);
         int64_t count = run->hi - run->lo;
-        if (memory.size == sizeof(int64_t))
+        if (memory->size == sizeof(int64_t))
             scatter(sorted, slots, elements, count, sizeof(int64_t));
-        else if (memory.size == sizeof(int32_t))
+        else if (memory->size == sizeof(int32_t))
             scatter(sorted, slots, elements, count, sizeof(int32_t));
         else
-            scatter(sorted, slots, elements, count, memory.size);
+            scatter(sorted, slots, elements, count, memory->size);
         slots += count;
     }
 }
@@ -62,7 +62,7 @@ static void store_elements(vs_stint *stint) {
     const move *job = stint->context;
     const vs_set *points = vs__task_points(stint->task, 0);
     if (!points) return;
-    const vs_memory memory = vs__task_memory(stint->task, 0);
+    const vs_memory *memory = vs__task_memory(stint->task, 0);
     int64_t position = vs__counted_position(job->region, &points->bounds->lo);
     const delivery *next = delivery_at(job, position);
     for (const vs_range *run = points->ranges; run != points->ranges + points->count; run++) {
@@ -70,8 +70,8 @@ static void store_elements(vs_stint *stint) {
             if (position == next->position + next->count) next++;
             int64_t taken = position - next->position;
             int64_t count = VS_LEAST(run->hi - point, next->count - taken);
-            memcpy(vs__memory_at(&memory, &point, 1), next->elements + (size_t)taken * memory.size,
-                   (size_t)count * memory.size);
+            memcpy(vs__memory_at(memory, &point, 1), next->elements + (size_t)taken * memory->size,
+                   (size_t)count * memory->size);
             point += count;
             position += count;
         }
@@ -129,9 +129,9 @@ static void move_field(vs_call *call, move *job, vs_field *field) {
 
 /* The keys need not travel: each piece has one. */
 static void store_keys(vs_stint *stint) {
-    vs_memory memory = vs__task_memory(stint->task, 0);
+    const vs_memory *memory = vs__task_memory(stint->task, 0);
     int64_t key = vs_task_piece(stint->task);
-    size_t low_end = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof key - memory.size : 0;
+    size_t low_end = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof key - memory->size : 0;
     vs__fill(memory, vs__task_points(stint->task, 0), (const char *)&key + low_end);
 }
 

@@ -1,16 +1,22 @@
 #include "exec/buffer.h"
 
+void vs__buffer_gather(const vs_buffer *buffer, const vs_set *positions, size_t size,
+                       void *packed) {
+    vs_memory memory = vs__packed_memory(buffer->data, size);
+    vs__pack(&memory, positions, packed);
+}
+
 bool vs__buffer_fold(vs_pool *pool, const vs_buffer *buffer, const vs_set *positions,
-                     vs_memory memory, const vs_set *points, vs_fold_function fold) {
+                     const vs_memory *memory, const vs_set *points, vs_fold_function fold) {
     if (positions->count == 1) {
-        vs__fold(memory, points, (char *)buffer->data + (size_t)positions->bounds->lo * memory.size,
-                 fold);
+        vs__fold(memory, points,
+                 (char *)buffer->data + (size_t)positions->bounds->lo * memory->size, fold);
         return true;
     }
-    size_t bytes = (size_t)points->volume * memory.size;
+    size_t bytes = (size_t)points->volume * memory->size;
     void *gathered = vs__pool_take(pool, bytes);
     if (!gathered) return false;
-    vs__pack(vs__packed_memory(buffer->data, memory.size), positions, gathered);
+    vs__buffer_gather(buffer, positions, memory->size, gathered);
     vs__fold(memory, points, gathered, fold);
     vs__pool_give(pool, gathered, bytes);
     return true;

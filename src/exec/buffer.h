@@ -12,9 +12,12 @@ typedef struct vs_buffer {
     const vs_failure *failure; /* that spoiled it */
 } vs_buffer;
 
+/* Copies out its elements, of this size, at `positions`. */
+void vs__buffer_gather(const vs_buffer *buffer, const vs_set *positions, size_t size, void *packed);
+
 /* Folds the buffer's elements at `positions` into `points`. False if there was no memory. */
 bool vs__buffer_fold(vs_pool *pool, const vs_buffer *buffer, const vs_set *positions,
-                     vs_memory memory, const vs_set *points, vs_fold_function fold);
+                     const vs_memory *memory, const vs_set *points, vs_fold_function fold);
 
 /* Says that this many of the buffer's points are no longer needed. */
 void vs__buffer_use_up(vs_pool *pool, vs_buffer *buffer, int64_t points);

@@ -37,7 +37,7 @@ static const vs_field *one_dimensional(vs_task *task, int use) {
 void *vs_task_data(vs_task *task, int use, vs_type type, size_t size) {
     const vs_field *field = one_dimensional(task, use);
     if (!vs__type_fits(field->type, field->size, type, size)) wrong_element(task, use, type, size);
-    const vs_memory *memory = task->memory ? &task->memory[use] : &field->storage->memory;
+    const vs_memory *memory = vs__task_memory(task, use);
     /* Point 0 may be far outside the field, so this is not pointer arithmetic. */
     uintptr_t origin = (uintptr_t)memory->data - (uintptr_t)memory->lo[0] * size;
     return (void *)origin; /* NOLINT(performance-no-int-to-ptr) */
@@ -46,8 +46,7 @@ void *vs_task_data(vs_task *task, int use, vs_type type, size_t size) {
 vs_view vs_task_view(vs_task *task, int use, vs_type type, size_t size) {
     const vs_field *field = field_of(task, use);
     if (!vs__type_fits(field->type, field->size, type, size)) wrong_element(task, use, type, size);
-    vs_memory memory = vs__task_memory(task, use);
-    return vs__memory_view(&memory, task->points[use], field->root->dims);
+    return vs__memory_view(vs__task_memory(task, use), task->points[use], field->root->dims);
 }
 
 vs_runs vs_task_runs(vs_task *task, int use) {

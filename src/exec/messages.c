@@ -108,14 +108,14 @@ VS_COLD static void describe_spoilage(message *note) {
 
 static void pack(const message *note, vs_worker *worker, char *next) {
     const vs_step *step = note->step;
-    vs__pack(step->field->storage->memory, step->points, next);
+    vs__pack(&step->field->storage->memory, step->points, next);
     next += bytes_of(note, step->points);
     for (const vs_part *part = note->parts; part < note->parts + step->part_count; part++) {
         vs_buffer *buffer = vs__part_buffer(note->record, part);
         if (buffer->failure)
             memset(next, 0, bytes_of(note, part->points));
         else
-            vs__pack(vs__packed_memory(buffer->data, step->field->size), part->positions, next);
+            vs__buffer_gather(buffer, part->positions, step->field->size, next);
         next += bytes_of(note, part->points);
         vs__buffer_use_up(&vs__workspace(worker)->pool, buffer, part->points->volume);
     }
@@ -173,7 +173,7 @@ static void unpack(message *note, vs_worker *worker) {
     if (vs__any_failure(failures)) vs__poison_set(failures, step->field, step->points, NULL);
     if (note->spoiled) vs__poison_read(failures, step->field, note->spoiled);
     if (!data) return;
-    vs__unpack(step->field->storage->memory, step->points, data);
+    vs__unpack(&step->field->storage->memory, step->points, data);
     unpack_parts(note, worker, data + bytes_of(note, step->points),
                  note->spoiled ? (const void *)(data - failure_bytes(note)) : NULL);
 }

@@ -38,7 +38,7 @@ static void use_parts(vs_worker *worker, const vs_record *record, const vs_step 
         if (step->kind != VS_STEP_DROP && buffer->failure)
             vs__poison_set(&record->exec->failures, part->field, part->points, buffer->failure);
         else if (step->kind != VS_STEP_DROP &&
-                 !vs__buffer_fold(pool, buffer, part->positions, part->field->storage->memory,
+                 !vs__buffer_fold(pool, buffer, part->positions, &part->field->storage->memory,
                                   part->points, part->reduction->fold))
             vs__halt_for_memory(record->exec);
         vs__buffer_use_up(pool, buffer, part->points->volume);

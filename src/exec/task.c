@@ -39,16 +39,14 @@ void *vs__task_take_buffer(vs_task *task, const vs_declared_use *use) {
 
 /* A box is reduced into its buffer directly. Other regions get scratch that is laid out like their
  * bounds, of which only their own points are set, and later saved. */
-static vs_memory memory_to_reduce_in(vs_task *task, const vs_declared_use *use,
-                                     const vs_set *points) {
+static void open_reduction(vs_task *task, const vs_declared_use *use, const vs_set *points,
+                           vs_memory *memory) {
     vs_pool *pool = &vs__workspace(task->worker)->pool;
-    vs_box bounds = vs__set_bounds(points, points->dims);
-    vs_memory memory = vs__memory_over(NULL, use->field->size, bounds);
-    memory.data = vs__task_take_buffer(task, use);
-    if (points->count > 1) memory.data = vs__pool_scratch(pool, use->buffer, memory, points);
-    if (!memory.data) no_room_to_reduce(task, use);
+    vs__memory_around(memory, use->field->size, points->bounds, points->dims);
+    memory->data = vs__task_take_buffer(task, use);
+    if (points->count > 1) memory->data = vs__pool_scratch(pool, use->buffer, memory, points);
+    if (!memory->data) no_room_to_reduce(task, use);
     vs__fill(memory, points, use->reduction->identity);
-    return memory;
 }
 
 static void prepare_buffers(vs_task *task) {
@@ -62,9 +60,10 @@ static void prepare_buffers(vs_task *task) {
         workspace->memory_count = shape->use_count;
     }
     for (uint32_t i = 0; i < shape->use_count; i++)
-        workspace->memory[i] = shape->uses[i].reduction && task->points[i]
-                                   ? memory_to_reduce_in(task, &shape->uses[i], task->points[i])
-                                   : shape->uses[i].field->storage->memory;
+        if (shape->uses[i].reduction && task->points[i])
+            open_reduction(task, &shape->uses[i], task->points[i], &workspace->memory[i]);
+        else
+            workspace->memory[i] = shape->uses[i].field->storage->memory;
     task->memory = workspace->memory;
 }
 
@@ -72,7 +71,7 @@ static void save_buffers(vs_task *task) {
     const vs_shape *shape = task->shape;
     for (uint32_t i = 0; i < shape->use_count; i++)
         if (shape->uses[i].reduction && task->points[i] && task->points[i]->count > 1)
-            vs__pack(task->memory[i], task->points[i], task->buffers[shape->uses[i].buffer].data);
+            vs__pack(&task->memory[i], task->points[i], task->buffers[shape->uses[i].buffer].data);
 }
 
 void vs__task_call_body(vs_task *task) {

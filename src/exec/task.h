@@ -95,8 +95,8 @@ static inline const vs_set *vs__task_points(const vs_task *task, int use) {
     return task->points[use];
 }
 
-static inline vs_memory vs__task_memory(const vs_task *task, int use) {
-    return task->memory ? task->memory[use] : task->shape->uses[use].field->storage->memory;
+static inline const vs_memory *vs__task_memory(const vs_task *task, int use) {
+    return task->memory ? &task->memory[use] : &task->shape->uses[use].field->storage->memory;
 }
 
 static inline void *vs__task_context(const vs_task *task) { return task->context; }

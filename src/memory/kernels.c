@@ -9,13 +9,11 @@ enum { BATCH_BYTES = 2048, BATCH_ALIGNMENT = 64, FILL_BLOCK_BYTES = 4096, PREFET
 typedef enum motion { PACK, UNPACK, FILL } motion;
 
 vs_memory vs__memory_over(void *data, size_t size, vs_box box) {
-    vs_memory memory = {.data = data, .size = size};
-    int64_t stride = 1;
-    for (int axis = box.dims - 1; axis >= 0; axis--) {
-        memory.lo[axis] = box.lo[axis];
-        memory.stride[axis] = stride;
-        if (axis > 0) stride *= VS_MOST(box.hi[axis] - box.lo[axis], 1);
-    }
+    vs_range bounds[VS_MAX_DIMS];
+    for (int axis = 0; axis < box.dims; axis++)
+        bounds[axis] = (vs_range){box.lo[axis], box.hi[axis]};
+    vs_memory memory = {.data = data};
+    vs__memory_around(&memory, size, bounds, box.dims);
     return memory;
 }
 
@@ -104,23 +102,24 @@ INLINED void move(motion how, const vs_memory *memory, const vs_set *set, char *
     }
 }
 
-void vs__pack(vs_memory memory, const vs_set *set, void *packed) {
-    move(PACK, &memory, set, packed);
+void vs__pack(const vs_memory *memory, const vs_set *set, void *packed) {
+    move(PACK, memory, set, packed);
 }
 
-void vs__unpack(vs_memory memory, const vs_set *set, const void *packed) {
-    move(UNPACK, &memory, set, (char *)packed);
+void vs__unpack(const vs_memory *memory, const vs_set *set, const void *packed) {
+    move(UNPACK, memory, set, (char *)packed);
 }
 
-void vs__fill(vs_memory memory, const vs_set *set, const void *value) {
-    move(FILL, &memory, set, (char *)value);
+void vs__fill(const vs_memory *memory, const vs_set *set, const void *value) {
+    move(FILL, memory, set, (char *)value);
 }
 
 /* Operators take arrays, so scattered elements are gathered, folded and put back in batches. */
 static void fold_scattered(char *first, const uint32_t *offsets, size_t count, const char *packed,
                            size_t size, vs_fold_function fold) {
     _Alignas(BATCH_ALIGNMENT) char batch[BATCH_BYTES];
-    for (size_t done = 0, most = BATCH_BYTES / size; done < count; done += most) {
+    for (size_t done = 0, most = count * size <= BATCH_BYTES ? count : BATCH_BYTES / size;
+         done < count; done += most) {
         size_t now = VS_LEAST(most, count - done);
         move_scattered(PACK, first, offsets + done, now, batch, size);
         fold(batch, packed + done * size, now);
@@ -128,15 +127,16 @@ static void fold_scattered(char *first, const uint32_t *offsets, size_t count, c
     }
 }
 
-void vs__fold(vs_memory memory, const vs_set *set, const void *packed, vs_fold_function fold) {
+void vs__fold(const vs_memory *memory, const vs_set *set, const void *packed,
+              vs_fold_function fold) {
     if (!set) return;
     const char *next = packed;
     const uint32_t *offsets = vs__set_flat_list(set);
-    if (offsets && memory.size <= BATCH_ALIGNMENT) {
-        fold_scattered(vs__memory_at(&memory, &set->bounds->lo, 1), offsets, (size_t)set->volume,
-                       next, memory.size, fold);
+    if (offsets && memory->size <= BATCH_ALIGNMENT) {
+        fold_scattered(vs__memory_at(memory, &set->bounds->lo, 1), offsets, (size_t)set->volume,
+                       next, memory->size, fold);
         return;
     }
-    for (vs_rows row = vs__rows(set); vs__next_row(&row); next += (size_t)row.length * memory.size)
-        fold(vs__memory_at(&memory, row.start, set->dims), next, (size_t)row.length);
+    for (vs_rows row = vs__rows(set); vs__next_row(&row); next += (size_t)row.length * memory->size)
+        fold(vs__memory_at(memory, row.start, set->dims), next, (size_t)row.length);
 }

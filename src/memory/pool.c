@@ -38,7 +38,7 @@ void vs__pool_give(vs_pool *pool, void *block, size_t bytes) {
     pool->spare_bytes += rounded;
 }
 
-void *vs__pool_scratch(vs_pool *pool, size_t index, vs_memory layout, const vs_set *points) {
+void *vs__pool_scratch(vs_pool *pool, size_t index, const vs_memory *layout, const vs_set *points) {
     if (index >= pool->scratch_count) {
         vs_scratch *more = realloc(pool->scratch, (index + 1) * sizeof *more);
         if (!more) return NULL;
@@ -47,15 +47,15 @@ void *vs__pool_scratch(vs_pool *pool, size_t index, vs_memory layout, const vs_s
     }
     vs_scratch *scratch = &pool->scratch[index];
     size_t bytes =
-        (size_t)((points->bounds->hi - points->bounds->lo) * layout.stride[0]) * layout.size;
+        (size_t)((points->bounds->hi - points->bounds->lo) * layout->stride[0]) * layout->size;
     if (scratch->bytes < bytes) {
         vs__unreserve(scratch->mapping, scratch->bytes);
         scratch->mapping = vs__reserve(2 * bytes);
         scratch->bytes = scratch->mapping ? 2 * bytes : 0;
         scratch->huge = false;
     }
-    layout.data = scratch->mapping;
-    if (layout.data && !scratch->huge) scratch->huge = vs__advise_scattered(&layout, bytes, points);
+    if (scratch->mapping && !scratch->huge)
+        scratch->huge = vs__advise_scattered(scratch->mapping, layout, bytes, points);
     return scratch->mapping;
 }
 

@@ -29,7 +29,7 @@ void vs__pool_give(vs_pool *pool, void *block, size_t bytes);
 /* The pool's index-th stretch of addresses, for `points` in a `layout` over their bounds. Only
  * touched pages cost anything. Its contents last until the next call with that index. NULL if there
  * is no memory. */
-void *vs__pool_scratch(vs_pool *pool, size_t index, vs_memory layout, const vs_set *points);
+void *vs__pool_scratch(vs_pool *pool, size_t index, const vs_memory *layout, const vs_set *points);
 
 void vs__pool_clear(vs_pool *pool);
 

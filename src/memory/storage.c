@@ -60,22 +60,23 @@ void vs__storage_advise(const vs_storage *storage, const vs_set *points) {
     advise(storage, points, VS_HUGE_PAGE, MADV_HUGEPAGE);
 }
 
-static size_t pages_touched(const vs_memory *memory, const vs_set *points, size_t page) {
+static size_t pages_touched(const vs_memory *layout, const vs_set *points, size_t page) {
     size_t touched = 0, counted = 0; /* the pages below `counted` are done */
     for (vs_rows row = vs__rows(points); vs__next_row(&row);) {
-        size_t start = (size_t)(vs__memory_at(memory, row.start, points->dims) - memory->data);
-        size_t end = (start + (size_t)row.length * memory->size + page - 1) / page;
+        size_t start = vs__memory_offset(layout, row.start, points->dims);
+        size_t end = (start + (size_t)row.length * layout->size + page - 1) / page;
         touched += end - VS_MOST(start / page, counted);
         counted = end;
     }
     return touched;
 }
 
-bool vs__advise_scattered(const vs_memory *memory, size_t bytes, const vs_set *points) {
+bool vs__advise_scattered(char *start, const vs_memory *layout, size_t bytes,
+                          const vs_set *points) {
     if (bytes < 2 * VS_HUGE_PAGE) return false;
     size_t page = (size_t)sysconf(_SC_PAGESIZE), most = bytes / page / 5 * 4;
-    size_t at_best = points->count + (size_t)points->volume * memory->size / page;
-    if (at_best < most || pages_touched(memory, points, page) < most) return false;
-    vs__advise_inside(memory->data, bytes, VS_HUGE_PAGE, MADV_HUGEPAGE);
+    size_t at_best = points->count + (size_t)points->volume * layout->size / page;
+    if (at_best < most || pages_touched(layout, points, page) < most) return false;
+    vs__advise_inside(start, bytes, VS_HUGE_PAGE, MADV_HUGEPAGE);
     return true;
 }

@@ -27,8 +27,8 @@ void vs__storage_trim(const vs_storage *storage, const vs_set *points);
 /* Asks for huge pages where these points fill them. */
 void vs__storage_advise(const vs_storage *storage, const vs_set *points);
 
-/* Asks for huge pages over `bytes` of memory if the points touch most of its ordinary pages
+/* Asks for huge pages over `bytes` from `start` if the points touch most of its ordinary pages
  * anyway, and says whether it did. */
-bool vs__advise_scattered(const vs_memory *memory, size_t bytes, const vs_set *points);
+bool vs__advise_scattered(char *start, const vs_memory *layout, size_t bytes, const vs_set *points);
 
 #endif

@@ -171,7 +171,7 @@ static bool run_fold(vs_worker *worker, vs_node *node) {
     vs_fold *fold = (vs_fold *)node;
     for (const vs_target *target = must_skip(&fold->member) ? NULL : fold->targets;
          target && !fold->member.spoiled; target = target->next)
-        if (!vs__buffer_fold(pool_of(worker), fold->buffer, target->positions, target->memory,
+        if (!vs__buffer_fold(pool_of(worker), fold->buffer, target->positions, &target->memory,
                              target->points, fold->function))
             fail(&fold->member, &no_memory);
     vs__pool_give(pool_of(worker), fold->buffer->data, fold->buffer->bytes);

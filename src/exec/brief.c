@@ -16,20 +16,25 @@ static void note_time(vs_pace *pace, int64_t nanoseconds) {
     if (next != score) atomic_store_explicit(&pace->score, next, memory_order_relaxed);
 }
 
+/* A function that may have turned slow is holding up the launching thread: time the next task. */
+static void watch_the_clock(vs_workspace *workspace) {
+    int64_t tick = vs__now_roughly();
+    if (tick != workspace->last_tick) workspace->until_sample = 0;
+    workspace->last_tick = tick;
+}
+
 bool vs__run_paced(vs_task *task) {
-    unsigned *until_sample = &vs__workspace(task->worker)->until_sample;
-    bool sampled = *until_sample == 0,
+    vs_workspace *workspace = vs__workspace(task->worker);
+    bool sampled = workspace->until_sample == 0,
          watched = task->worker->index == 0 && vs__is_brief(task->shape);
-    *until_sample = sampled ? TASKS_PER_SAMPLE - 1 : *until_sample - 1;
+    workspace->until_sample = sampled ? TASKS_PER_SAMPLE - 1 : workspace->until_sample - 1;
     if (!sampled && !watched) return vs__task_run(task);
-    int64_t start = sampled ? vs__now() : vs__now_roughly();
+    int64_t start = sampled ? vs__now() : 0;
     bool succeeded = vs__task_run(task);
-    int64_t elapsed = (sampled ? vs__now() : vs__now_roughly()) - start;
-    if (sampled || task->sequel)
-        note_time(task->shape->pace, task->sequel ? LONG_NANOSECONDS : elapsed);
-    /* A function that may have turned slow is holding up the launching thread: time the next too.
-     */
-    if (watched && elapsed >= LONG_NANOSECONDS) *until_sample = 0;
+    int64_t elapsed = task->sequel ? LONG_NANOSECONDS : sampled ? vs__now() - start : 0;
+    if (sampled || task->sequel) note_time(task->shape->pace, elapsed);
+    if (watched && elapsed >= LONG_NANOSECONDS) workspace->until_sample = 0;
+    if (watched) watch_the_clock(workspace);
     return succeeded;
 }
 

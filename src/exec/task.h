@@ -32,6 +32,7 @@ typedef struct vs_workspace {
     const vs_checks *checks; /* or NULL */
     struct vs_checker *checker;
     unsigned until_sample; /* tasks to run before one is timed */
+    int64_t last_tick;     /* of the rough clock, after a brief task */
     /* The running task, for the stall message. Relaxed: each is harmless if stale. */
     _Atomic(const char *) running_name, running_file;
     _Atomic int64_t running_line, running_piece;

@@ -161,7 +161,7 @@ static void finish(child *running, results *table, bool *failed) {
 /* Gives a turn to each of the case's systems that has rounds left. Returns whether any had. */
 static bool run_round(const char *name, results *table, bool *failed) {
     bool ran = false;
-    child earlier = {NULL};
+    child earlier = {.entry = NULL};
     for (bench_entry *entry = suite.entries; entry < suite.entries + suite.count; entry++) {
         if (entry->rounds <= 0 || strcmp(entry->name, name) != 0) continue;
         ran = true;

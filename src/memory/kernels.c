@@ -9,7 +9,7 @@ enum { BATCH_BYTES = 2048, BATCH_ALIGNMENT = 64, FILL_BLOCK_BYTES = 4096, PREFET
 typedef enum motion { PACK, UNPACK, FILL } motion;
 
 vs_memory vs__memory_over(void *data, size_t size, vs_box box) {
-    vs_range bounds[VS_MAX_DIMS];
+    vs_range bounds[VS_MAX_DIMS] = {{0}};
     for (int axis = 0; axis < box.dims; axis++)
         bounds[axis] = (vs_range){box.lo[axis], box.hi[axis]};
     vs_memory memory = {.data = data};

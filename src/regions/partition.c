@@ -170,7 +170,7 @@ static void search_index(vs_partition *partition, const vs_set *points, vs_integ
     vs_forest *forest = partition->forest;
     if (!partition->indexed) index_pieces(partition, true);
     forest->work += vs__index_search(forest->heap, &partition->index, points, pieces);
-    size_t few = points && points->count > LONG_SET ? FEW_FOR_A_LONG_SET : FEW_PIECES;
+    size_t few = points->count > LONG_SET ? FEW_FOR_A_LONG_SET : FEW_PIECES;
     if (partition->slack < 0 || pieces->count <= few) return;
     partition->slack -= (int64_t)((pieces->count - few) * points->count);
     if (partition->slack >= 0) return;
@@ -181,6 +181,7 @@ static void search_index(vs_partition *partition, const vs_set *points, vs_integ
 
 void vs__partition_search(vs_partition *partition, vs_set *points, vs_integers *pieces) {
     pieces->count = 0;
+    if (!points) return;
     if (partition->kind < VS_LISTED) {
         vs__formula_search(partition, points, pieces);
         partition->forest->work++;

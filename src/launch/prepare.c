@@ -4,10 +4,11 @@
  * they share says that it has not been done. */
 #include "launch/runtime.h"
 
+#include "base/machine.h"
 #include "directory/directory.h"
 #include "geometry/order.h"
 
-enum { HUGE_PAGES_FROM = 4 << 20, MANY_TASKS = 6 };
+enum { MANY_TASKS = 6 };
 
 /* A piece outranks a region that is no part of one, and a written use outranks others. */
 static int claim_to_decide(const vs_shape *shape, const vs_declared_use *use) {
@@ -136,16 +137,16 @@ static void compare_uses(vs_call *call, vs_shape *shape) {
 /* Huge pages go only where this rank's tasks are about to fill them. */
 static void advise_pages(vs_call *call, const vs_shape *shape, uint32_t use) {
     const vs_field *field = shape->uses[use].field;
-    if (field->storage->advised || field->storage->bytes < HUGE_PAGES_FROM) return;
+    if (field->storage->advised || field->storage->bytes < VS_HUGE_PAGE) return;
     double bytes = 0;
     for (size_t task = 0; task < shape->here.count; task++)
         bytes += (double)vs__set_volume(shape->points[task * shape->use_count + use]) *
                  (double)field->size;
-    if (bytes < HUGE_PAGES_FROM) return;
-    const vs_set *written = vs__points_here(&call->forest->geometry, shape, use);
-    vs__storage_advise(field->storage, written);
+    if (bytes < VS_HUGE_PAGE) return;
+    const vs_set *filled = vs__points_here(&call->forest->geometry, shape, use);
+    vs__storage_advise(field->storage, filled);
     field->storage->advised =
-        vs__set_volume(written) >= field->root->points->volume / call->forest->ranks;
+        vs__set_volume(filled) >= field->root->points->volume / call->forest->ranks;
 }
 
 void vs__shape_prepare(vs_call *call, vs_shape *shape) {

@@ -8,14 +8,19 @@
 
 enum { STAGGER_BYTES = 17 * 64, STAGGER_PLACES = 61 };
 
+/* Linux starts a mapping of whole huge pages at the start of one. */
+static size_t mapped_bytes(size_t bytes) {
+    return bytes < VS_HUGE_PAGE ? bytes : vs__round_up(bytes, VS_HUGE_PAGE);
+}
+
 void *vs__reserve(size_t bytes) {
-    void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+    void *mapping = mmap(NULL, mapped_bytes(bytes), PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return mapping == MAP_FAILED ? NULL : mapping;
 }
 
 void vs__unreserve(void *mapping, size_t bytes) {
-    if (mapping) munmap(mapping, bytes);
+    if (mapping) munmap(mapping, mapped_bytes(bytes));
 }
 
 bool vs__storage_map(vs_storage *storage, vs_box bounds, size_t size, size_t alignment,
@@ -57,7 +62,11 @@ void vs__storage_trim(const vs_storage *storage, const vs_set *points) {
 }
 
 void vs__storage_advise(const vs_storage *storage, const vs_set *points) {
-    advise(storage, points, VS_HUGE_PAGE, MADV_HUGEPAGE);
+    size_t stagger = (size_t)(storage->memory.data - storage->mapping);
+    if (stagger + (size_t)vs__set_volume(points) * storage->memory.size == storage->bytes)
+        vs__advise_inside(storage->mapping, storage->bytes, VS_HUGE_PAGE, MADV_HUGEPAGE);
+    else
+        advise(storage, points, VS_HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 static size_t pages_touched(const vs_memory *layout, const vs_set *points, size_t page) {

@@ -10,7 +10,7 @@
 
 /* History is kept as if the window of unfinished tasks were always full. */
 enum { WINDOW = 65536 };
-enum { WARM_STEPS = 3, MOST_STEPS = 500, LEAST_SAMPLES = 3, MOST_SAMPLES = 15, NAME_SIZE = 64 };
+enum { WARM_STEPS = 3, MOST_STEPS = 500, LEAST_SAMPLES = 7, MOST_SAMPLES = 15, NAME_SIZE = 64 };
 
 enum { FIRST_BUDGET_US = 15000, STEADY_BUDGET_US = 25000 };
 

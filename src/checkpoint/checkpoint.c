@@ -79,12 +79,7 @@ static void list_datasets(vs_checkpoint *job) {
 vs_status vs__checkpoint_run(vs_checkpoint *job, vs_runtime *runtime, vs_call_kind kind,
                              const char *name, vs_status (*body)(vs_checkpoint *)) {
     vs_call *call = &job->call;
-    if (!vs__enter(call, runtime, kind, name)) return call->status;
-    if (_setjmp(call->guard.escape)) {
-        vs__unwind(call);
-        return call->status;
-    }
-    vs__entered(call, kind);
+    VS_ENTER_AS(name, *call, runtime, kind, call->status);
     job->rank = call->forest->rank;
     job->ranks = call->forest->ranks;
     check_arguments(job);
@@ -111,12 +106,7 @@ void vs__checkpoint_agree(vs_checkpoint *job) {
     vs__agree(&job->call, &named);
 }
 
-static void add_wrapping(void *lower, const void *higher, size_t size) {
-    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
-        ((uint64_t *)lower)[i] += ((const uint64_t *)higher)[i];
-}
-
 void vs__checkpoint_sum(vs_checkpoint *job, uint64_t *numbers) {
     size_t size = (size_t)job->catalogue.count * sizeof *numbers;
-    if (size > 0) vs__net_allreduce(vs__net(job->call.runtime), numbers, size, add_wrapping);
+    if (size > 0) vs__net_allreduce(vs__net(job->call.runtime), numbers, size, vs__merge_sums);
 }

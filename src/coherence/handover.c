@@ -87,7 +87,7 @@ static void tell_ranks(vs_coherence *coherence, vs_letters *letters, size_t inde
                        const vs_shape *shape) {
     vs_forest *forest = coherence->forest;
     int64_t count = shape ? shape->pieces : forest->ranks;
-    for (int64_t piece = 0, last = VS_NO_RANK; owned.points && piece < count; piece++) {
+    for (int64_t piece = 0, last = VS_NO_RANK; piece < count; piece++) {
         int rank = shape ? vs__task_rank(forest, shape, piece) : (int)piece;
         if (rank != last && rank != forest->rank)
             vs__tell(coherence, letters, rank, index, owned, false);

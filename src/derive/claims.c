@@ -108,14 +108,10 @@ static span span_of(const void *start, size_t size) {
 
 static const group *after(const group *one) { return (const void *)(one->runs + one->count); }
 
-static int holder_of(const vs_partition *partition, const group *claimed) {
-    return vs__placed_on(partition->forest, partition->holders, partition->count, claimed->piece);
-}
-
 static void post_to_holders(const vs_partition *partition, span groups, vs_letters *letters) {
     vs_heap *heap = partition->forest->heap;
     for (const group *next = groups.first; next != groups.end; next = after(next)) {
-        int holder = holder_of(partition, next);
+        int holder = vs__piece_holder(partition, next->piece);
         if (holder != partition->forest->rank)
             vs__append(heap, vs__letter_to(heap, letters, holder), next, group_bytes(next->count));
     }
@@ -142,14 +138,14 @@ static void collect_runs(const vs_partition *partition, const spans *sources, in
     vs_forest *forest = partition->forest;
     VS_EACH (const span, source, *sources)
         for (const group *next = source->first; next != source->end; next = after(next))
-            if (holder_of(partition, next) == forest->rank)
+            if (vs__piece_holder(partition, next->piece) == forest->rank)
                 lists[next->piece - first].capacity += next->count;
     for (vs_ranges *list = lists; list != lists + list_count; list++)
         if (list->capacity > 0)
             list->items = vs__allocate(forest->heap, list->capacity * sizeof(vs_range));
     VS_EACH (const span, source, *sources) {
         for (const group *next = source->first; next != source->end; next = after(next)) {
-            if (holder_of(partition, next) != forest->rank) continue;
+            if (vs__piece_holder(partition, next->piece) != forest->rank) continue;
             vs_ranges *list = &lists[next->piece - first];
             for (size_t i = 0; i < next->count; i++) list->items[list->count + i] = next->runs[i];
             list->count += next->count;

@@ -22,6 +22,10 @@ static inline bool vs__is_use(const vs_clause *clause) {
     return (unsigned)clause->kind <= VS_REDUCE;
 }
 
+static inline bool vs__changes(const vs_clause *clause) {
+    return clause->kind > VS_READ && clause->kind <= VS_REDUCE;
+}
+
 /* How many uses come before a clause, which may be one past the last. */
 uint32_t vs__use_number(const vs_launch_info *info, const vs_clause *clause);
 

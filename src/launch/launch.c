@@ -128,8 +128,7 @@ VS_COLD static vs_future *drop(vs_runtime *runtime, const vs_launch_info *info) 
         return NULL;
     for (int i = 0; i < info->clause_count; i++) {
         const vs_clause *clause = &info->clauses[i];
-        if (clause->kind > VS_READ && clause->kind <= VS_REDUCE &&
-            VS_RUNTIME_OF(clause->as.use.field) == runtime)
+        if (vs__changes(clause) && VS_RUNTIME_OF(clause->as.use.field) == runtime)
             vs__abandon(clause->as.use.field);
     }
     return NULL;

@@ -2,7 +2,9 @@
  *
  * Each launch takes the future of the one before it as an input. That is the barrier: it holds on
  * any number of ranks, moves no field, and skips every later level once a body has failed. */
+#include "data/where.h"
 #include "exec/task.h"
+#include "launch/clauses.h"
 #include "launch/launch.h"
 #include "wavefront/uses.h"
 
@@ -160,10 +162,9 @@ static void sweep(vs_call *call, vs_schedule *schedule, const vs_loop_info *loop
 /* A loop that an earlier error has dropped leaves its fields short of the sequential answer. */
 static void abandon_if_dropped(const vs_loop_info *loop) {
     if (!loop || loop->size != sizeof *loop || !loop->clauses || vs__running_task) return;
-    for (int k = 0; k < VS_LEAST(loop->clause_count, VS_MAX_LOOP_CLAUSES); k++) {
-        vs_field *field = vs__changes(&loop->clauses[k]) ? loop->clauses[k].as.use.field : NULL;
-        if (field && vs_error(field->forest->runtime) != VS_OK) vs__abandon(field);
-    }
+    for (int k = 0; k < VS_LEAST(loop->clause_count, VS_MAX_LOOP_CLAUSES); k++)
+        if (vs__changes(&loop->clauses[k]))
+            vs__abandon_after_error(&loop->clauses[k].as.use.field, 1);
 }
 
 vs_status vs_sweep(vs_schedule *schedule, const vs_loop_info *loop) {

@@ -4,10 +4,6 @@
 
 #include "wavefront/schedule.h"
 
-static inline bool vs__changes(const vs_clause *clause) {
-    return clause->kind > VS_READ && clause->kind <= VS_REDUCE;
-}
-
 /* A use made by vs_use_at has no region. Its reach is kept as a negative operator. */
 static inline bool vs__has_reach(const vs_clause *clause) {
     return clause->kind <= VS_REDUCE && clause->op < 0;
